@@ -1,0 +1,36 @@
+PIXI_VERSION := 0.69.0
+PIXI := .pixi/tool/bin/pixi
+INSTALLED := .pixi/envs/default/.installed
+# The environment needs only its PATH, and `pixi run` would add most of a second to each command.
+RUN := env -u R_HOME PYTHONNOUSERSITE=1 PATH="$(CURDIR)/.pixi/envs/default/bin:$$PATH"
+
+.PHONY: setup parity gate test bench lint
+
+setup: $(INSTALLED)
+
+parity: setup
+	$(RUN) rparity run --out reports
+
+gate: setup
+	$(RUN) rparity run --recorded $(ARGS)
+
+test: setup
+	$(RUN) pytest -n auto $(ARGS)
+
+bench: setup
+	$(RUN) python -m benchmarks $(ARGS)
+
+lint: setup
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+$(INSTALLED): pyproject.toml pixi.lock | $(PIXI)
+	$(PIXI) install --locked
+	touch $@
+
+$(PIXI):
+	python3 -m venv .pixi/bootstrap
+	.pixi/bootstrap/bin/pip install --quiet py-rattler==0.30.0
+	.pixi/bootstrap/bin/python tools/install_pixi.py $(PIXI_VERSION) .pixi/tool
+	rm -r .pixi/bootstrap
