@@ -1,0 +1,49 @@
+"""Independent jobs on all cores. Kernels release the GIL, so threads are enough."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from rexact.errors import RexactError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+_THREAD_PREFIX = "rexact"
+_limit: int | None = None
+
+
+def set_threads(count: int | None) -> None:
+    """Use at most `count` threads. None restores the default: NUMBA_NUM_THREADS, or else every core."""
+    global _limit
+    if count is not None and count < 1:
+        raise RexactError(f"The number of threads must be at least 1, not {count}.")
+    _limit = count
+
+
+def thread_count() -> int:
+    """The threads that the caller may use: one, inside a job that already runs beside others."""
+    import numba
+
+    if threading.current_thread().name.startswith(_THREAD_PREFIX):
+        return 1
+    return _limit or int(numba.config.NUMBA_NUM_THREADS)
+
+
+def run_all(work: Callable[[Job], Outcome], jobs: Sequence[Job], progress: str = "") -> list[Outcome]:
+    """The outcomes in the order of the jobs. A `progress` label shows a bar on a terminal."""
+    threads = min(thread_count(), len(jobs))
+    if threads <= 1:
+        return _collect(map(work, jobs), len(jobs), progress)
+    with ThreadPoolExecutor(threads, _THREAD_PREFIX) as pool:
+        return _collect(pool.map(work, jobs), len(jobs), progress)
+
+
+def _collect(outcomes: Iterable[Outcome], total: int, progress: str) -> list[Outcome]:
+    if progress and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        outcomes = tqdm(outcomes, progress, total, leave=False, delay=0.5)
+    return list(outcomes)
