@@ -1,5 +1,10 @@
+from .arithmetic import col_means as col_means
+from .arithmetic import exp as exp
+from .arithmetic import log as log
 from .arithmetic import mean as mean
+from .arithmetic import power as power
 from .arithmetic import round as round
+from .arithmetic import row_means as row_means
 from .arithmetic import sd as sd
 from .arithmetic import sum as sum
 from .caret.control import train_control as train_control

@@ -1,0 +1,87 @@
+"""The user's data, whatever its container, as named columns."""
+
+import difflib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from rexact.errors import RexactError
+from rexact.formula.variables import Variable, variable_of
+from rexact.kernels.arrays import Doubles
+
+
+class Table:
+    """A DataFrame, a dict of columns, a matrix or a list of rows. Unnamed columns become V1, V2, ..."""
+
+    def __init__(self, data: Any) -> None:
+        self.block: Doubles | None = None
+        """All the values at once, if they came as a matrix of numbers."""
+        self.is_named = isinstance(data, Mapping) or hasattr(data, "columns")
+        self._column: Callable[[int], Any]
+        if isinstance(data, Mapping):
+            self._read_mapping(data)
+        elif hasattr(data, "_get_column_array"):
+            # pandas's public ways to a column build a Series, which takes longer than fitting a small model.
+            self.names = tuple(map(str, np.asarray(data.columns).tolist()))
+            self.size = len(data)
+            self._column = data._get_column_array
+        elif self.is_named:
+            self._read_mapping({name: _foreign_column(data[name]) for name in data.columns})
+        else:
+            self._read_matrix(data)
+        self._positions = {name: i for i, name in enumerate(self.names)}
+
+    def _read_mapping(self, data: Mapping[Any, Any]) -> None:
+        columns = [[column] if np.isscalar(column) else column for column in data.values()]
+        try:
+            sizes = set(map(len, columns))
+        except TypeError:
+            raise RexactError("Every column of the data must be a sequence of values.") from None
+        if len(sizes) > 1:
+            raise RexactError(f"The columns of the data differ in length: {sorted(sizes)}.")
+        self.names = tuple(map(str, data))
+        self.size = max(sizes, default=0)
+        self._column = columns.__getitem__
+
+    def _read_matrix(self, data: Any) -> None:
+        if hasattr(data, "filled"):  # a masked array
+            data = data.tolist()
+        matrix = np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
+        if matrix.ndim not in (1, 2):
+            raise RexactError(
+                f"The data must be a DataFrame, a dict or a dense matrix, not {type(data).__name__}"
+                + (f" with {matrix.ndim} dimensions." if matrix.ndim else ".")
+            )
+        if matrix.ndim == 1:
+            self._read_mapping({"V1": data})
+            return
+        if matrix.dtype.kind in "fiu":
+            matrix = self.block = matrix.astype(np.float64, copy=False)
+        self.names = tuple(f"V{i + 1}" for i in range(matrix.shape[1]))
+        self.size = len(matrix)
+        self._column = matrix.T.__getitem__
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._positions
+
+    def variable_at(self, position: int) -> Variable:
+        return variable_of(self.names[position], self._column(position))
+
+    def variable(self, name: str) -> Variable:
+        if name not in self._positions:
+            close = difflib.get_close_matches(name, self.names, 1)
+            hint = f" Did you mean {close[0]!r}?" if close else ""
+            raise RexactError(f"The data have no column {name!r}.{hint}")
+        if len(self._positions) < len(self.names) and self.names.count(name) > 1:
+            raise RexactError(f"The data have more than one column named {name!r}.")
+        return variable_of(name, self._column(self._positions[name]))
+
+
+def _foreign_column(series: Any) -> Any:
+    """A column of another library's DataFrame. A polars Enum keeps the order of its levels."""
+    if type(series.dtype).__name__ != "Enum":
+        return np.asarray(series)
+    import pandas as pd
+
+    return pd.Categorical(series.to_list(), series.dtype.categories.to_list())
