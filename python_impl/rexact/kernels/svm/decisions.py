@@ -1,0 +1,93 @@
+"""Decision values, for sixteen new rows at a time, so that each sum runs in libsvm's order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.jit import kernel, step
+from rexact.kernels.svm.functions import (
+    QUICK_ERROR,
+    RADIAL,
+    Kernel,
+    exact_values,
+    is_approximated,
+    quick_values,
+)
+from rexact.kernels.svm.lanes import LANES, Lanes, load, spread, store
+
+
+class Expansion(NamedTuple):
+    """A sum over support vectors for each pair of classes. Regression has one group and one sum."""
+
+    vectors: Doubles  # grouped by class
+    coefs: Doubles  # a row for each vector, a column for each other class
+    group_sizes: Ints
+    rho: Doubles
+
+
+@step(_nrt=False, forceinline=True)
+def _pair_number(group: int, column: int, groups: int) -> int:
+    first, second = (column, group) if column < group else (group, column + 1)
+    return first * (2 * groups - first - 3) // 2 + second - 1
+
+
+@step(_nrt=False, forceinline=True)
+def _measure(function: Kernel, tile: Doubles, vectors: Doubles, vector: int) -> Lanes:
+    measure = spread(0.0)
+    if function.kind == RADIAL:
+        for feature in range(vectors.shape[1]):
+            gaps = load(tile, feature * LANES) - vectors[vector, feature]
+            measure = measure + gaps * gaps
+    else:
+        for feature in range(vectors.shape[1]):
+            measure = measure + load(tile, feature * LANES) * vectors[vector, feature]
+    return measure
+
+
+@step(_nrt=False, forceinline=True)
+def _add_up(function: Kernel, model: Expansion, tile: Doubles, sums: Doubles, exactly: bool) -> None:
+    for pair in range(len(model.rho)):
+        store(sums, pair * LANES, spread(0.0))
+    groups, start = len(model.group_sizes), 0
+    for group in range(groups):
+        for vector in range(start, start + model.group_sizes[group]):
+            measure = _measure(function, tile, model.vectors, vector)
+            values = exact_values(function, measure) if exactly else quick_values(function, measure)
+            for column in range(model.coefs.shape[1]):
+                at = _pair_number(group, column, groups) * LANES
+                store(sums, at, load(sums, at) + values * model.coefs[vector, column])
+        start += model.group_sizes[group]
+
+
+@step(_nrt=False, forceinline=True)
+def _error_bound(model: Expansion) -> float:
+    """How far `quick_values`, and the different roundings that follow, can move a sum."""
+    weight = 0.0
+    for vector in range(len(model.coefs)):
+        for column in range(model.coefs.shape[1]):
+            weight += abs(model.coefs[vector, column])
+    return weight * (QUICK_ERROR + len(model.coefs) * 2.0**-52)
+
+
+@kernel
+def decide(function: Kernel, model: Expansion, x: Doubles, decisions: Doubles) -> None:
+    """Fill in a row of `decisions` for each row of x. Their signs are exactly libsvm's."""
+    rows, features = x.shape
+    tile, sums = np.empty(features * LANES), np.empty(len(model.rho) * LANES)
+    doubt = _error_bound(model) if is_approximated(function) else 0.0
+    for start in range(0, rows, LANES):
+        count = min(LANES, rows - start)
+        for lane in range(LANES):
+            for feature in range(features):
+                tile[feature * LANES + lane] = x[start + min(lane, count - 1), feature]
+        for exactly in (False, True):
+            _add_up(function, model, tile, sums, exactly)
+            in_doubt = False
+            for lane in range(count):
+                for pair in range(len(model.rho)):
+                    if not exactly or abs(decisions[start + lane, pair]) < doubt:
+                        decisions[start + lane, pair] = sums[pair * LANES + lane] - model.rho[pair]
+                        in_doubt |= abs(decisions[start + lane, pair]) < doubt
+            if not in_doubt:
+                break

@@ -1,0 +1,115 @@
+"""Rows of the training kernel matrix, in single precision as libsvm holds them, kept while there is room."""
+
+from typing import NamedTuple
+
+from rexact.kernels.arrays import Doubles, Ints, Singles
+from rexact.kernels.jit import step
+from rexact.kernels.svm.functions import (
+    QUICK_ERROR,
+    RADIAL,
+    Kernel,
+    exact_values,
+    is_approximated,
+    quick_values,
+)
+from rexact.kernels.svm.lanes import LANES, any_of, differ_as_singles, load, spread, store
+
+WIDTH, _CAPACITY, _NEXT, _LATEST = range(4)
+
+
+class Cache(NamedTuple):
+    """Kernel values between any data row and a fixed list of them, the columns."""
+
+    tiles: Doubles  # for each LANES columns: their data, feature by feature, then their squared norms
+    values: Singles  # room for at least two rows
+    columns: Ints  # the data row of each column
+    place_of: Ints  # for each data row, its place in `values`, or -1
+    holders: Ints  # the data row in each place, or -1
+    counters: Ints
+
+
+@step(_nrt=False, forceinline=True)
+def padded(count: int) -> int:
+    return (count + LANES - 1) & -LANES
+
+
+@step(_nrt=False)
+def reset_cache(cache: Cache, x: Doubles, count: int) -> None:
+    """Forget every row, and take the first `count` entries of `cache.columns` as the columns."""
+    rows, features = x.shape
+    width = padded(count)
+    for column in range(width):
+        row = cache.columns[min(column, count - 1)]
+        start = (column & -LANES) * (features + 1) + column % LANES
+        norm = 0.0
+        for feature in range(features):
+            cache.tiles[start + feature * LANES] = x[row, feature]
+            norm += x[row, feature] * x[row, feature]
+        cache.tiles[start + features * LANES] = norm
+    for row in range(rows):
+        cache.place_of[row] = cache.holders[row] = -1
+    cache.counters[WIDTH] = width
+    cache.counters[_CAPACITY] = min(rows, len(cache.values) // width)
+    cache.counters[_NEXT] = 0
+    cache.counters[_LATEST] = -1
+
+
+@step(_nrt=False)
+def fill_diagonal(function: Kernel, tiles: Doubles, features: int, width: int, diagonal: Doubles) -> None:
+    """Each column's kernel value with itself, which libsvm does not round."""
+    for column in range(0, width, LANES):
+        norms = load(tiles, column * (features + 1) + features * LANES)
+        store(diagonal, column, spread(1.0) if function.kind == RADIAL else exact_values(function, norms))
+
+
+@step(_nrt=False)
+def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, values: Singles) -> None:
+    features = len(point)
+    norm = 0.0
+    for feature in range(features):
+        norm += point[feature] * point[feature]
+    for column in range(0, len(values), LANES):
+        start = column * (features + 1)
+        measure = spread(0.0)
+        for feature in range(features):
+            measure = measure + load(tiles, start + feature * LANES) * point[feature]
+        if function.kind == RADIAL:
+            measure = (load(tiles, start + features * LANES) + norm) - (measure + measure)
+        found = quick_values(function, measure)
+        # Rounding is monotonic: if both ends of the error bound round alike, so does the library's value.
+        if is_approximated(function) and any_of(
+            differ_as_singles(found * (1 - QUICK_ERROR), found * (1 + QUICK_ERROR))
+        ):
+            found = exact_values(function, measure)
+        store(values, column, found)
+
+
+@step(_nrt=False, forceinline=True)
+def _claim_place(cache: Cache, row: int) -> int:
+    """Evict the oldest row, unless it is the one fetched last, which the solver still needs."""
+    counters = cache.counters
+    place: int = counters[_NEXT]
+    if place == counters[_LATEST]:
+        place = (place + 1) % counters[_CAPACITY]
+    counters[_NEXT] = (place + 1) % counters[_CAPACITY]
+    if cache.holders[place] >= 0:
+        cache.place_of[cache.holders[place]] = -1
+    cache.holders[place], cache.place_of[row] = row, place
+    return place
+
+
+@step(_nrt=False, forceinline=True)
+def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
+    """Where the row starts in `cache.values`."""
+    place, width = int(cache.place_of[row]), int(cache.counters[WIDTH])
+    if place < 0:
+        place = _claim_place(cache, row)
+        _compute_row(function, x[row], cache.tiles, cache.values[place * width : (place + 1) * width])
+    cache.counters[_LATEST] = place
+    return place * width
+
+
+@step(_nrt=False, forceinline=True)
+def subtract_row(totals: Doubles, cache: Cache, start: int, factor: float) -> None:
+    for column in range(0, cache.counters[WIDTH], LANES):
+        store(totals, column, load(totals, column) - load(cache.values, start + column) * factor)

@@ -1,0 +1,171 @@
+"""Sequential minimal optimisation: choose a pair of variables, solve for the two, update every score."""
+
+import numpy as np
+
+from rexact.kernels.arrays import Singles
+from rexact.kernels.jit import step
+from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.lanes import LANES, Lanes, largest, load, load_mask, spread, store, where
+from rexact.kernels.svm.rows import WIDTH, fetch_row, subtract_row
+from rexact.kernels.svm.workspace import PACKED, SLOTS, Settings, Slots, Variables, Workspace
+
+_TINY_CURVATURE = 1e-12
+
+
+@step(_nrt=False, forceinline=True)
+def freedom(variables: Variables, k: int) -> tuple[bool, bool]:
+    """Whether sign * value can rise, and whether it can fall."""
+    below, above = variables.values[k] < variables.bounds[k], variables.values[k] > 0
+    return (below, above) if variables.signs[k] > 0 else (above, below)
+
+
+@step(_nrt=False, forceinline=True)
+def mark_freedom(variables: Variables, slots: Slots, k: int) -> None:
+    can_rise, can_fall = freedom(variables, k)
+    block, lane = variables.slot_of[k] // LANES, variables.slot_of[k] % LANES
+    slots.can_rise[block] = slots.can_rise[block] & ~(1 << lane) | can_rise << lane
+    slots.can_fall[block] = slots.can_fall[block] & ~(1 << lane) | can_fall << lane
+
+
+@step(_nrt=False, forceinline=True)
+def row_of(variable: int, rows: int) -> int:
+    return variable if variable < rows else variable - rows
+
+
+@step(forceinline=True)
+def _keep_best(best: Lanes, best_ranks: Lanes, offers: Lanes, ranks: Lanes) -> tuple[Lanes, Lanes]:
+    """Ties go to the latest place in the list."""
+    tied_ranks = where(offers >= best, where(ranks > best_ranks, ranks, best_ranks), best_ranks)
+    return where(offers > best, offers, best), where(offers > best, ranks, tied_ranks)
+
+
+@step(forceinline=True)
+def _winner(best: Lanes, best_ranks: Lanes) -> tuple[float, int]:
+    top = largest(best)
+    return top, int(largest(where(best >= top, best_ranks, 0.0)))
+
+
+@step(_nrt=False, forceinline=True)
+def _update_and_choose_first(
+    slots: Slots, count: int, rows: tuple[Singles, Singles], changes: tuple[float, float]
+) -> tuple[float, int]:
+    """Apply a step to the scores. Give the highest one that can rise, and its rank."""
+    best, best_ranks = spread(-np.inf), spread(0.0)
+    width = len(rows[0])
+    slot = column = 0
+    while slot < count:
+        change = load(rows[0], column) * changes[0] + load(rows[1], column) * changes[1]
+        scores = load(slots.scores, slot) - change
+        store(slots.scores, slot, scores)
+        offers = where(load_mask(slots.can_rise, slot // LANES), scores, -np.inf)
+        best, best_ranks = _keep_best(best, best_ranks, offers, load(slots.ranks, slot))
+        slot += LANES
+        column = column + LANES if column + LANES < width else 0
+    return _winner(best, best_ranks)
+
+
+@step(_nrt=False, forceinline=True)
+def _choose_first(slots: Slots, count: int) -> tuple[float, int]:
+    best, best_ranks = spread(-np.inf), spread(0.0)
+    for slot in range(0, count, LANES):
+        offers = where(load_mask(slots.can_rise, slot // LANES), load(slots.scores, slot), -np.inf)
+        best, best_ranks = _keep_best(best, best_ranks, offers, load(slots.ranks, slot))
+    return _winner(best, best_ranks)
+
+
+@step(_nrt=False, forceinline=True)
+def _choose_second(slots: Slots, count: int, top: float, row: Singles, own: float) -> tuple[float, int]:
+    """The widest gap from `top` to a score that can fall, and the rank of the partner that gains most."""
+    best, best_ranks, widest = spread(-1.0), spread(0.0), spread(0.0)
+    slot = column = 0
+    while slot < count:
+        gaps = where(load_mask(slots.can_fall, slot // LANES), spread(top) - load(slots.scores, slot), 0.0)
+        widest = where(gaps > widest, gaps, widest)
+        values = load(row, column)
+        curvatures = (load(slots.diagonal, column) + own) - (values + values)
+        gains = gaps * gaps / where(curvatures > 0.0, curvatures, _TINY_CURVATURE)
+        offers = where(gaps > 0.0, gains, -2.0)
+        best, best_ranks = _keep_best(best, best_ranks, offers, load(slots.ranks, slot))
+        slot += LANES
+        column = column + LANES if column + LANES < len(row) else 0
+    gain, rank = _winner(best, best_ranks)
+    return largest(widest) if gain >= 0 else 0.0, rank
+
+
+@step(forceinline=True)
+def _clip_opposite(x: float, y: float, gap: float, x_bound: float, y_bound: float) -> tuple[float, float]:
+    if gap > 0:
+        if y < 0:
+            x, y = gap, 0.0
+    elif x < 0:
+        x, y = 0.0, -gap
+    if gap > x_bound - y_bound:
+        if x > x_bound:
+            x, y = x_bound, x_bound - gap
+    elif y > y_bound:
+        x, y = y_bound + gap, y_bound
+    return x, y
+
+
+@step(forceinline=True)
+def _clip_alike(x: float, y: float, total: float, x_bound: float, y_bound: float) -> tuple[float, float]:
+    if total > x_bound:
+        if x > x_bound:
+            x, y = x_bound, total - x_bound
+    elif y < 0:
+        x, y = total, 0.0
+    if total > y_bound:
+        if y > y_bound:
+            x, y = total - y_bound, y_bound
+    elif x < 0:
+        x, y = 0.0, total
+    return x, y
+
+
+@step(_nrt=False, forceinline=True)
+def _move_pair(variables: Variables, i: int, j: int, length: float) -> None:
+    signs, values, bounds = variables.signs, variables.values, variables.bounds
+    x, y = values[i] + signs[i] * length, values[j] - signs[j] * length
+    if signs[i] == signs[j]:
+        values[i], values[j] = _clip_alike(x, y, values[i] + values[j], bounds[i], bounds[j])
+    else:
+        values[i], values[j] = _clip_opposite(x, y, values[i] - values[j], bounds[i], bounds[j])
+
+
+@step(_nrt=False)
+def take_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
+    """The number of steps taken, which is below `limit` only if no active pair is worth another."""
+    variables, slots = work.variables, work.slots
+    signs, values, bounds = variables.signs, variables.values, variables.bounds
+    count, packed = work.progress[SLOTS], work.progress[PACKED] != 0
+    cache = work.packed if packed else work.whole
+    rows, width = len(work.x), cache.counters[WIDTH]
+    top, rank = _choose_first(slots, count)
+    for taken in range(limit):
+        if top == -np.inf:
+            return taken
+        i = variables.order[rank]
+        row_i = cache.values[fetch_row(cache, work.x, function, row_of(i, rows)) :][:width]
+        own = slots.diagonal[row_of(variables.slot_of[i], width)]
+        gap, rank = _choose_second(slots, count, top, row_i, own)
+        if not settings.tolerance <= gap < np.inf:
+            return taken
+        j = variables.order[rank]
+        row_j = cache.values[fetch_row(cache, work.x, function, row_of(j, rows)) :][:width]
+        column = row_of(variables.slot_of[j], width)
+        curvature = (own + slots.diagonal[column]) - 2.0 * row_i[column]
+        length = (top - slots.scores[variables.slot_of[j]]) / (
+            curvature if curvature > 0 else _TINY_CURVATURE
+        )
+        old_i, old_j = values[i], values[j]
+        _move_pair(variables, i, j, length)
+        changes = signs[i] * (values[i] - old_i), signs[j] * (values[j] - old_j)
+        mark_freedom(variables, slots, i)
+        mark_freedom(variables, slots, j)
+        top, rank = _update_and_choose_first(slots, count, (row_i, row_j), changes)
+        for k, old in ((i, old_i), (j, old_j)):
+            if settings.shrinking and (old >= bounds[k]) != (values[k] >= bounds[k]):
+                factor = signs[k] * (bounds[k] if old < bounds[k] else -bounds[k])
+                start = fetch_row(work.whole, work.x, function, row_of(k, rows))
+                subtract_row(work.accumulators, work.whole, start, factor)
+    return limit

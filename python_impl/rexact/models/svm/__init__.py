@@ -1,0 +1,1 @@
+"""e1071's support vector machines."""
