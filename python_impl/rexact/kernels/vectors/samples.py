@@ -1,0 +1,33 @@
+"""R's `sample` with equal probabilities."""
+
+from rexact.kernels.arrays import Ints, Words
+from rexact.kernels.jit import kernel
+from rexact.kernels.sampling import index_below, sample_positions
+
+
+@kernel
+def with_replacement(state: Words, population: int, out: Ints, rounding: bool) -> None:
+    for i in range(len(out)):
+        out[i] = index_below(state, population, rounding)
+
+
+@kernel
+def from_pool(state: Words, pool: Ints, samples: Ints, rounding: bool) -> None:
+    """Each row of `samples` is a sample of its own."""
+    for i in range(len(samples)):
+        sample_positions(state, pool, samples[i], rounding)
+
+
+@kernel
+def discarding_repeats(state: Words, population: int, seen: Ints, out: Ints, rounding: bool) -> None:
+    """`seen` is a hash table full of -1. Its length is a power of two above that of `out`."""
+    mask = len(seen) - 1
+    filled = 0
+    while filled < len(out):
+        index = index_below(state, population, rounding)
+        slot = (index ^ (index >> 20)) & mask  # the old sampler's low bits can be far from random
+        while seen[slot] >= 0 and seen[slot] != index:
+            slot = (slot + 1) & mask
+        if seen[slot] < 0:
+            seen[slot] = out[filled] = index
+            filled += 1
