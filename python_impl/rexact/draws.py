@@ -51,7 +51,7 @@ def sample(
     population = count_of("x", x) if is_number else len(x)
     wanted = population if size is None else size
     if prob is None:
-        positions = draw_samples(1, population, wanted, replace, stream_of(rng))[0]
+        positions = draw_samples(1, x if is_number else population, wanted, replace, stream_of(rng))[0]
     else:
         positions = _weighted(_probabilities(prob, population), wanted, replace, stream_of(rng))
     if isinstance(x, range):
@@ -59,18 +59,20 @@ def sample(
     return positions if is_number else _vector(x).take(positions)
 
 
-def draw_samples(times: int, population: int, size: float, replace: bool, stream: Rng) -> Ints:
+def draw_samples(times: int, population: float, size: float, replace: bool, stream: Rng) -> Ints:
     """The positions that `times` calls of `sample` give, one call to a row."""
-    out = np.empty((times, _checked_size(size, population, replace)), np.int64)
+    out = np.empty((times, _checked_size(size, int(population), replace)), np.int64)
     state, rounding = stream.for_drawing(), stream.sample_kind == "Rounding"
     if replace:
-        samples.with_replacement(state, population, out.reshape(-1), rounding)
+        # R truncates a population only if it fits an integer.
+        limit = population if population >= 2**31 else int(population)
+        samples.with_replacement(state, float(limit), out.reshape(-1), rounding)
     elif population > _LARGEST_POOL and size <= population / 2:
         for row in out:
             seen = np.full(2 << len(row).bit_length(), -1, np.int64)
-            samples.discarding_repeats(state, population, seen, row, rounding)
+            samples.discarding_repeats(state, float(population), seen, row, rounding)
     else:
-        samples.from_pool(state, np.empty(population, np.int64), out, rounding)
+        samples.from_pool(state, np.empty(int(population), np.int64), out, rounding)
     return out
 
 

@@ -8,7 +8,7 @@ from rexact.kernels.jit import step
 
 
 @step(_nrt=False, forceinline=True)
-def _rounded_index(state: Words, size: int) -> int:
+def rounded_index(state: Words, size: float) -> int:
     draw = uniform(state)
     if size >= 2**31:  # one draw has too few bits
         draw = (int(2.0**25 * draw) + uniform(state)) / 2.0**25
@@ -16,7 +16,7 @@ def _rounded_index(state: Words, size: int) -> int:
 
 
 @step(_nrt=False, forceinline=True)
-def _rejection_index(state: Words, size: int) -> int:
+def rejection_index(state: Words, size: int) -> int:
     mask = size - 1
     for shift in (1, 2, 4, 8, 16, 32):
         mask |= mask >> shift
@@ -34,7 +34,7 @@ def _rejection_index(state: Words, size: int) -> int:
 @step(_nrt=False, forceinline=True)
 def index_below(state: Words, size: int, rounding: bool) -> int:
     """One of 0 to size - 1, for a size of at least 1."""
-    return _rounded_index(state, size) if rounding else _rejection_index(state, size)
+    return rounded_index(state, size) if rounding else rejection_index(state, size)
 
 
 @step(_nrt=False, forceinline=True)

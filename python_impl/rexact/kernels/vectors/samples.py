@@ -1,14 +1,22 @@
 """R's `sample` with equal probabilities."""
 
+import math
+
 from rexact.kernels.arrays import Ints, Words
-from rexact.kernels.jit import kernel
-from rexact.kernels.sampling import index_below, sample_positions
+from rexact.kernels.jit import kernel, step
+from rexact.kernels.sampling import rejection_index, rounded_index, sample_positions
+
+
+@step(_nrt=False, forceinline=True)
+def _index(state: Words, population: float, rounding: bool) -> int:
+    """The population may have a fraction."""
+    return rounded_index(state, population) if rounding else rejection_index(state, math.ceil(population))
 
 
 @kernel
-def with_replacement(state: Words, population: int, out: Ints, rounding: bool) -> None:
+def with_replacement(state: Words, population: float, out: Ints, rounding: bool) -> None:
     for i in range(len(out)):
-        out[i] = index_below(state, population, rounding)
+        out[i] = _index(state, population, rounding)
 
 
 @kernel
@@ -19,12 +27,12 @@ def from_pool(state: Words, pool: Ints, samples: Ints, rounding: bool) -> None:
 
 
 @kernel
-def discarding_repeats(state: Words, population: int, seen: Ints, out: Ints, rounding: bool) -> None:
+def discarding_repeats(state: Words, population: float, seen: Ints, out: Ints, rounding: bool) -> None:
     """`seen` is a hash table full of -1. Its length is a power of two above that of `out`."""
     mask = len(seen) - 1
     filled = 0
     while filled < len(out):
-        index = index_below(state, population, rounding)
+        index = _index(state, population, rounding)
         slot = (index ^ (index >> 20)) & mask  # the old sampler's low bits can be far from random
         while seen[slot] >= 0 and seen[slot] != index:
             slot = (slot + 1) & mask

@@ -9,7 +9,8 @@ from rexact.kernels.sampling import index_below
 @step(_nrt=False)
 def _sink(p: Doubles, order: Ints, parent: int, size: int) -> None:
     value, position = p[parent], order[parent]
-    while (child := 2 * parent + 1) < size:
+    while 2 * parent + 1 < size:
+        child = 2 * parent + 1
         if child + 1 < size and p[child + 1] < p[child]:
             child += 1
         if p[child] >= value:
