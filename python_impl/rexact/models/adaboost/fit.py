@@ -1,0 +1,76 @@
+"""A boosted classifier."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from rexact.errors import RexactError
+from rexact.formula import Design, Frame, model_frame, variable_of
+from rexact.kernels.arrays import Doubles, Flags
+from rexact.kernels.boosting.rounds import cast_vote
+from rexact.models.adaboost.learner import Committee
+
+Stop = Literal["perfect", "no better than chance"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AdaBoost:
+    """The three arrays have an entry for each round that was kept."""
+
+    design: Design
+    learner: str
+    committee: Committee
+    weighted_errors: Doubles
+    votes: Doubles
+    train_errors: Doubles
+    stopped: Stop | None
+    """What the learner was when it ended the boosting, or None if all the rounds were run."""
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return self.design.response.levels
+
+    def predict(self, newdata: Any) -> Any:
+        """The class with more votes. A tie goes to the first."""
+        return self.design.response.decode((self.decision_values(newdata) > 0).astype(np.int64))
+
+    def decision_values(self, newdata: Any) -> Doubles:
+        """The votes for the second class less those for the first."""
+        frame = self.design.frame(newdata)
+        scores = np.zeros(frame.size)
+        for _ in self._poll(frame, scores, np.zeros(frame.size, bool)):
+            pass
+        return scores
+
+    def error_rates(self, newdata: Any, y: Any = None) -> Doubles:
+        """The share of rows that are misclassified after each round. A formula finds y in `newdata`."""
+        frame, truth = self.design.frame(newdata), self._truth(newdata, y)
+        if len(truth) != frame.size:
+            raise RexactError(f"The new data have {frame.size} rows, but y has {len(truth)} values.")
+        return np.fromiter(self._poll(frame, np.zeros(frame.size), truth), np.float64)
+
+    def _poll(self, frame: Frame, scores: Doubles, truth: Flags) -> Iterator[float]:
+        for vote, said in zip(self.votes.tolist(), self.committee.classify(frame), strict=True):
+            yield cast_vote(scores, vote, said, truth)
+
+    def _truth(self, newdata: Any, y: Any) -> Flags:
+        if y is not None:
+            response = variable_of("y", y)
+        elif self.design.formula is not None:
+            response = model_frame(f"{self.design.formula.rpartition('~')[0]} ~ 1", newdata, "fail").response
+        else:
+            raise RexactError("A model that was fitted to x and y needs y for its error rates.")
+        codes = response.as_factor().codes_among(self.levels)
+        if not (codes >= 0).all():
+            raise RexactError(f"Every value of {response.name} must be one of the classes {self.levels}.")
+        truth: Flags = codes == 1
+        return truth
+
+    def __repr__(self) -> str:
+        ending = f", stopped by a learner that was {self.stopped}" if self.stopped else ""
+        return (
+            f"<AdaBoost over {self.learner}, rounds: {len(self.votes)}{ending}, "
+            f"training error: {self.train_errors[-1]:.2%}>"
+        )
