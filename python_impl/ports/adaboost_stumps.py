@@ -1,0 +1,20 @@
+"""AdaBoost over stumps, at the size of The Elements of Statistical Learning: 2,000 rows, 10,000 to test."""
+
+from hastie_problem import hastie_problem
+
+import rexact as R
+
+R.set_seed(1)
+problem = hastie_problem(rows=12000, train_size=2000)
+
+fit = R.adaboost(problem.x_train, problem.y_train, rounds=400, learner="stump")
+weighted_errors = fit.weighted_errors
+votes = fit.votes
+train_errors = fit.train_errors
+test_errors = fit.error_rates(problem.x_test, problem.y_test)
+base_test_error = test_errors[0]
+
+# These agree only if both sides have made exactly the same draws.
+next_uniforms = R.runif(5)
+
+print(f"Test error: {base_test_error:.4f} for one stump, {test_errors[-1]:.4f} after 400 rounds")
