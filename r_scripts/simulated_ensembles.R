@@ -60,3 +60,16 @@ svm3_forest_rmse <- rmse(svm3_forest_pred)
 
 # These agree only if both sides have made exactly the same draws.
 next_uniforms <- runif(5)
+
+errors <- c(
+  "lm" = lm_rmse,
+  "bagged lm" = bagged_lm_rmse,
+  "forest" = forest_rmse,
+  "(bagged lm + forest) / 2" = lm_forest_rmse,
+  "(bagged lm + 9 forest) / 10" = lm_9forest_rmse,
+  "svm" = svm_rmse,
+  "bagged svm" = bagged_svm_rmse,
+  "(svm + forest) / 2" = svm_forest_rmse,
+  "(3 svm + forest) / 4" = svm3_forest_rmse
+)
+cat(sprintf("%-28s%.4f\n", names(errors), errors), sep = "")

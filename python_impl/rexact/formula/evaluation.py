@@ -38,6 +38,12 @@ def evaluate(node: Node, table: Table, memory: Memory) -> Variable:
     return variable._replace(name=name)
 
 
+def is_row_wise(node: Node) -> bool:
+    """Whether a row's value is the same whatever the other rows hold."""
+    pooling = node.kind == "call" and node.text in ("poly", "scale", "mean", "sd", "as.numeric")
+    return not pooling and all(map(is_row_wise, node.arguments))
+
+
 def _value(node: Node, table: Table, learned: dict[str, Any]) -> Variable:
     if node.kind == "name":
         if node.text in _CONSTANTS and node.text not in table:

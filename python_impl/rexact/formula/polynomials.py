@@ -17,9 +17,35 @@ class Recurrence(NamedTuple):
     norm2: Doubles
 
 
+def _reflect(normal: Doubles, rows: Doubles) -> None:
+    rows -= ((rows * normal).cumsum(axis=1)[:, -1:] / normal[0]) * normal
+
+
 def _orthogonal_powers(x: Doubles, degree: int) -> Doubles:
-    q, r = np.linalg.qr(np.vander(x, degree + 1, increasing=True))
-    return q * np.diag(r)
+    """Householder's QR, rounded step for step as R's is.
+
+    Contrasts that are equal in theory then differ in R's last bits, and a tree can split on that.
+    """
+    powers = np.array([arithmetic.power(x, k) for k in range(degree + 1)])
+    lengths = np.linalg.norm(powers, axis=1)
+    basis = np.zeros_like(powers)
+    reflections = range(min(degree + 1, len(x) - 1))
+    for k in range(degree + 1):
+        normal = powers[k, k:]
+        length = float(np.sqrt((normal.astype(np.longdouble) ** 2).cumsum()[-1]))
+        if not length >= 1e-7 * lengths[k]:
+            raise RexactError(
+                f"Orthogonal polynomials of degree {degree} cannot be computed accurately here."
+            )
+        basis[k, k] = normal[0]
+        if k in reflections:
+            basis[k, k] = length if normal[0] < 0 else -length
+            normal *= -1 / basis[k, k]
+            normal[0] += 1
+            _reflect(normal, powers[k + 1 :, k:])
+    for k in reversed(reflections):
+        _reflect(powers[k, k:], basis[:, k:])
+    return basis.T
 
 
 def _column_sums(matrix: Doubles) -> Doubles:

@@ -1,14 +1,14 @@
 """The user's data, whatever its container, as named columns."""
 
 import difflib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from rexact.errors import RexactError
 from rexact.formula.variables import Variable, variable_of
-from rexact.kernels.arrays import Doubles
+from rexact.kernels.arrays import Doubles, Ints
 
 
 class Table:
@@ -85,3 +85,12 @@ def _foreign_column(series: Any) -> Any:
     import pandas as pd
 
     return pd.Categorical(series.to_list(), series.dtype.categories.to_list())
+
+
+def take_rows(data: Any, rows: Ints) -> Any:
+    """R's `data[rows, ]`, in a container like that of the data."""
+    if isinstance(data, Mapping):
+        return {name: take_rows(column, rows) for name, column in data.items()}
+    if hasattr(data, "iloc"):
+        return data.take(rows)
+    return [data[row] for row in rows] if isinstance(data, Sequence) else data[rows]
