@@ -23,6 +23,8 @@ from .models.forest import random_forest as random_forest
 from .models.linear import lm as lm
 from .models.svm import svm as svm
 from .models.tuning import tune as tune
+from .models.tuning import tune_control as tune_control
+from .models.tuning import tune_svm as tune_svm
 from .parallel import set_threads as set_threads
 from .stream import Rng as Rng
 from .stream import set_seed as set_seed

@@ -60,12 +60,12 @@ def aligned_bytes(size: int) -> np.ndarray[tuple[int], np.dtype[np.uint8]]:
     return memory[start : start + size]
 
 
-def new_workspace(x: Doubles, copies: int, cache_bytes: int, shrinking: bool) -> Workspace:
+def new_workspace(x: Doubles, copies: int, cache_mb: float, shrinking: bool) -> Workspace:
     """Room for `copies` variables for each row of x. Memory that is never written costs nothing."""
     rows, features = x.shape
     width = -(-rows // LANES) * LANES
     size, count, tile_size = copies * width, copies * rows, width * (features + 1)
-    singles = width * min(max(cache_bytes // (8 if shrinking else 4) // width, 2), width)
+    singles = width * min(max(int(cache_mb * 1e6) // (8 if shrinking else 4) // width, 2), width)
     caches = 2 if shrinking else 1
 
     memory = aligned_bytes(8 * (9 * size + caches * tile_size) + 4 * caches * singles)

@@ -1,1 +1,41 @@
 """e1071's support vector machines."""
+
+from typing import Any
+
+from rexact.errors import RexactError, check_choice
+from rexact.formula import frame_of
+from rexact.models.svm.batch import bagged_predictions
+from rexact.models.svm.inputs import inputs_of
+from rexact.models.svm.model import SupportVectorMachine
+from rexact.models.svm.options import checked_options
+
+__all__ = ["SupportVectorMachine", "bagged_predictions", "svm"]
+
+
+def svm(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    subset: Any = None,
+    na_action: str = "omit",
+    **options: Any,
+) -> SupportVectorMachine:
+    """e1071's `svm`, from a formula and data, or from x and y. A Categorical response means classification.
+
+    The options and their defaults: `scale=True`, `type=None`, `kernel="radial"`, `degree=3`, `gamma=None`
+    (one over the number of columns), `coef0=0`, `cost=1`, `class_weights=None`, `tolerance=0.001`,
+    `epsilon=0.1`, `shrinking=True`, `fitted=True`, and `cachesize=400` in MB, which changes no result.
+    """
+    checked = checked_options(**options)
+    check_choice("na_action", na_action, ("omit", "fail"))
+    if (formula is None) == (x is None) or (data is None) == (y is None):
+        raise RexactError("svm() needs a formula and data, or x and y.")
+    frame = frame_of(
+        x if formula is None else formula,
+        y if data is None else data,
+        "omit" if na_action == "omit" else "fail",
+        subset=subset,
+    )
+    return SupportVectorMachine(inputs_of(frame, checked), checked)

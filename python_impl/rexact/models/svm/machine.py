@@ -15,6 +15,12 @@ from rexact.parallel import run_all
 _WORK_PER_JOB = 2**26
 
 
+def kernel_matrix(x: Doubles) -> Doubles:
+    """The one type of array that the kernels are compiled for."""
+    x = np.ascontiguousarray(x, np.float64)
+    return x if x.flags.writeable else x.copy()
+
+
 class Machine(NamedTuple):
     kernel: Kernel
     vectors: Doubles
@@ -26,7 +32,7 @@ class Machine(NamedTuple):
     def decision_values(self, x: Doubles) -> Doubles:
         """A column for each pair of classes: (0, 1), (0, 2), ..., (1, 2), ... Positive means the first."""
         features = self.vectors.shape[1]
-        x = np.require(x, np.float64, "CW")
+        x = kernel_matrix(x)
         if x.ndim != 2 or x.shape[1] != features:
             raise RexactError(f"The model needs a matrix of {features} columns, not of shape {x.shape}.")
         model = Expansion(self.vectors, self.coefs, self.n_sv, self.rho)

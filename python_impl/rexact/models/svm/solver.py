@@ -11,7 +11,7 @@ from rexact.kernels.arrays import Doubles, Flags, Ints
 from rexact.kernels.svm.functions import RADIAL, Kernel
 from rexact.kernels.svm.solver import CAPPED, NEW_DATA, NEW_PROBLEM, RESUME, RUNNING, pose_regression, solve
 from rexact.kernels.svm.workspace import STEPS, Settings, Workspace, new_workspace
-from rexact.models.svm.machine import Machine
+from rexact.models.svm.machine import Machine, kernel_matrix
 
 CACHE_MB = 400
 
@@ -30,10 +30,10 @@ class Solver:
         shrinking: bool = True,
         cache_mb: float = CACHE_MB,
     ) -> None:
-        self._x = np.require(x, np.float64, "CW")
+        self._x = kernel_matrix(x)
         self._kernel = Kernel(int(kernel.kind), float(kernel.gamma), float(kernel.coef0), int(kernel.degree))
         self._settings = Settings(float(tolerance), bool(shrinking))
-        self._cache_bytes = int(cache_mb * 1e6)
+        self._cache_mb = cache_mb
         self._work: Workspace | None = None
         self._stage = NEW_DATA
 
@@ -78,7 +78,8 @@ class Solver:
             doubt = relative * (1 + np.abs(machine.coefs).sum())
         unsure = np.flatnonzero(np.abs(decisions) <= doubt)
         decisions[unsure] = machine.decision_values(self._x[unsure])[:, 0]
-        return decisions > 0
+        votes: Flags = decisions > 0
+        return votes
 
     @functools.cached_property
     def _largest_norm(self) -> float:
@@ -86,7 +87,7 @@ class Solver:
 
     def _workspace(self, copies: int) -> Workspace:
         if self._work is None or len(self._work.variables.order) != copies * len(self._x):
-            self._work = new_workspace(self._x, copies, self._cache_bytes, self._settings.shrinking)
+            self._work = new_workspace(self._x, copies, self._cache_mb, self._settings.shrinking)
             self._stage = NEW_DATA
         return self._work
 

@@ -1,0 +1,74 @@
+"""Many small regressions in one call: for each sample of rows, scale, solve and predict."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rexact.kernels.arrays import Doubles, Flags, Ints
+from rexact.kernels.jit import kernel, step
+from rexact.kernels.svm.decisions import Expansion, decide
+from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.scaling import measure_columns, rescale
+from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, pose_regression, solve
+from rexact.kernels.svm.workspace import Settings, Workspace
+
+
+class Task(NamedTuple):
+    x: Doubles
+    y: Doubles  # one column
+    new_x: Doubles
+    scaled: Flags
+    scaled_y: Flags
+    cost: float
+    epsilon: float
+
+
+@step(_nrt=False)
+def _take_scaled(
+    x: Doubles, rows: Ints, scaled: Flags, centres: Doubles, scales: Doubles, out: Doubles
+) -> bool:
+    for k in range(len(rows)):
+        for column in range(x.shape[1]):
+            out[k, column] = x[rows[k], column]
+    can_scale = measure_columns(out, scaled, centres, scales) < 0
+    rescale(out, centres, scales, out)
+    return can_scale
+
+
+@step(_nrt=False)
+def _move_support_to_front(x: Doubles, coefs: Doubles) -> int:
+    count = 0
+    for row in range(len(x)):
+        if coefs[row] != 0:
+            coefs[count] = coefs[row]
+            for column in range(x.shape[1]):
+                x[count, column] = x[row, column]
+            count += 1
+    return count
+
+
+@kernel
+def predict_samples(
+    work: Workspace, function: Kernel, settings: Settings, task: Task, samples: Ints, out: Doubles
+) -> None:
+    """Fill in a row of `out` for each sample. Skip a fit that is slow or needs a warning or error."""
+    size, features = work.x.shape
+    centres, scales, y_centre, y_scale = np.empty(features), np.empty(features), np.empty(1), np.empty(1)
+    y, coefs, rho, group_sizes = np.empty(size), np.empty(size), np.empty(1), np.empty(1, np.int64)
+    y_column, coefs_column = y.reshape((size, 1)), coefs.reshape((size, 1))
+    new_x, decisions = np.empty(task.new_x.shape), np.empty((len(task.new_x), 1))
+    for fit in range(len(samples)):
+        if not (
+            _take_scaled(task.x, samples[fit], task.scaled, centres, scales, work.x)
+            and _take_scaled(task.y, samples[fit], task.scaled_y, y_centre, y_scale, y_column)
+        ):
+            continue
+        pose_regression(work.variables, y, task.cost, task.epsilon)
+        state, rho[0] = solve(work, function, settings, NEW_DATA, coefs)
+        count = group_sizes[0] = _move_support_to_front(work.x, coefs)
+        if state != CONVERGED or count == 0:
+            continue
+        rescale(task.new_x, centres, scales, new_x)
+        decide(function, Expansion(work.x[:count], coefs_column[:count], group_sizes, rho), new_x, decisions)
+        for row in range(len(new_x)):
+            out[fit, row] = decisions[row, 0] * y_scale[0] + y_centre[0]

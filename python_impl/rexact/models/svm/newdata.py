@@ -1,0 +1,57 @@
+"""New data as e1071 reads it: a missing value in any column, used or not, rules out its row."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from rexact.errors import RexactError, check_choice
+from rexact.formula import Design
+from rexact.formula.tables import Table
+from rexact.kernels.arrays import Doubles, Flags, Ints
+from rexact.models.svm.inputs import matrix_of
+from rexact.vectors import is_missing
+
+
+def new_matrix(design: Design, newdata: Any, na_action: str) -> tuple[Doubles, Ints | None]:
+    """The matrix of the complete rows. With "exclude", also each row's place in it, or -1."""
+    check_choice("na_action", na_action, ("omit", "exclude", "fail"))
+    frame = design.frame(newdata, "omit")
+    x = matrix_of(frame)
+    if design.formula is None and frame.rows is None:
+        return x, None
+    table = Table(newdata)
+    rows = np.arange(table.size) if frame.rows is None else frame.rows
+    for gaps in _gaps_in_other_columns(design, table):
+        x, rows = x[~gaps[rows]], rows[~gaps[rows]]
+    if len(rows) == table.size:
+        return x, None
+    places = np.full(table.size, -1)
+    places[rows] = np.arange(len(rows))
+    if na_action == "exclude":
+        return x, places
+    found = f"{table.size - len(rows)} of {table.size} new rows have missing values"
+    if na_action == "fail":
+        raise RexactError(f"{found}, the first at position {places.argmin()}.")
+    warnings.warn(
+        f"{found} and get no prediction, as in R. na_action='exclude' keeps their places.", stacklevel=3
+    )
+    return x, None
+
+
+def _gaps_in_other_columns(design: Design, table: Table) -> list[Flags]:
+    if design.formula is None:
+        return []
+    used = {variable.name for variable in design.predictors}
+    gaps = (_gaps(table._column(i)) for i, name in enumerate(table.names) if name not in used)
+    return [column for column in gaps if np.count_nonzero(column)]
+
+
+def _gaps(column: Any) -> Flags:
+    if hasattr(column, "isna"):
+        return np.asarray(column.isna())
+    values = np.array(column, object) if isinstance(column, list | tuple) else np.asarray(column)
+    gaps: Flags = (
+        np.array(list(map(is_missing, values)), bool) if values.dtype == object else values != values
+    )
+    return gaps
