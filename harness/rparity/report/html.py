@@ -1,0 +1,36 @@
+"""parity.html: one file, which needs neither a network nor a script."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rparity.report import scatter, tables, wording
+from rparity.report.figures import Drawing
+from rparity.result import Result
+
+
+def render_html(result: Result, figures: Sequence[Sequence[Drawing]]) -> str:
+    """`figures` holds the figures of each experiment."""
+    environment = Environment(
+        loader=PackageLoader("rparity.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(wording=wording, tables=tables, scatter=scatter, longest=_longest)
+    environment.filters["data_url"] = _data_url
+    page = environment.get_template("page.html.jinja").render(result=result, figures=figures)
+    return wording.legible(page)
+
+
+def _data_url(svg: str) -> str:
+    # As an image, a figure keeps its ids and styles to itself.
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+
+
+def _longest(costs: Sequence[tables.Cost]) -> float:
+    """The amount that fills a bar."""
+    return max((amount for cost in costs for amount in cost.amounts if amount), default=1.0)

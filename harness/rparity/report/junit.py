@@ -1,0 +1,53 @@
+"""junit.xml: a suite for each experiment and a test case for each value."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from rparity.report import wording
+from rparity.result import ExperimentResult, Result, ValueResult
+
+
+def render_junit(result: Result) -> str:
+    root = Element("testsuites", name="rparity")
+    if errors := wording.run_errors(result):
+        _add_errors(SubElement(root, "testsuite", name="rparity"), "(run)", errors)
+    root.extend([_suite(experiment) for experiment in result.experiments])
+    for group in (root, *root):
+        for total, tag in {"tests": "testcase", "failures": "failure", "errors": "error"}.items():
+            group.set(total, str(len(group.findall(f".//{tag}"))))
+    indent(root)
+    # ElementTree writes characters that XML forbids as they are.
+    return wording.legible(f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n')
+
+
+def _suite(experiment: ExperimentResult) -> Element:
+    suite = Element("testsuite", name=experiment.name, time=_time(experiment.python.seconds))
+    if errors := wording.experiment_errors(experiment):
+        _add_errors(suite, "(experiment)", errors)
+    for value in experiment.values:
+        _add_value(suite, experiment, value)
+    return suite
+
+
+def _add_errors(suite: Element, name: str, errors: Sequence[str]) -> None:
+    case = _add_case(suite, name, None)
+    SubElement(case, "error", message=errors[0].partition("\n")[0]).text = "\n\n".join(errors)
+
+
+def _add_value(suite: Element, experiment: ExperimentResult, value: ValueResult) -> None:
+    case = _add_case(suite, value.name, value.python.seconds)
+    if value.verdict != "pass":
+        message = value.details[0] if value.details else wording.gap(value)
+        problem = SubElement(case, "failure" if value.verdict == "fail" else "error", message=message)
+        hints = (f"Hint: {hint}" for hint in value.hints)
+        problem.text = "\n".join([wording.finding_text(experiment, value), *hints])
+    if notes := wording.value_notes(value):
+        SubElement(case, "system-out").text = "\n".join(f"{label}: {text}" for label, text in notes)
+
+
+def _add_case(suite: Element, name: str, seconds: float | None) -> Element:
+    return SubElement(suite, "testcase", classname=suite.attrib["name"], name=name, time=_time(seconds))
+
+
+def _time(seconds: float | None) -> str:
+    return f"{seconds or 0:.3f}"

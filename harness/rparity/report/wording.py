@@ -1,0 +1,193 @@
+"""The phrases that every written report shares. All of them are plain text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rparity.result import ExperimentResult, Result, Shown, Side, ValueResult, Verdict
+
+TITLES: Mapping[Verdict, str] = {"pass": "Parity holds", "fail": "Parity fails", "error": "Could not judge"}
+NOTHING_COMPARED = "Nothing was compared."
+
+# What UTF-8 or XML cannot hold, what has no glyph, and what would reverse the text after it.
+_ILLEGIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+class Note(NamedTuple):
+    label: str
+    names: tuple[str, ...]
+    text: str
+
+
+class Place(NamedTuple):
+    """Where one side got a value."""
+
+    language: str
+    location: str
+    shown: Shown
+
+
+def legible(text: str) -> str:
+    """Spell out, as Python would, the characters that a document cannot show."""
+    return _ILLEGIBLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def paragraphs(text: str) -> list[str]:
+    return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds < 0.001:
+        return "< 1 ms"
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
+
+
+def memory(size: float | None) -> str:
+    if size is None:
+        return ""
+    return f"{size / 1e6:.0f} MB" if size < 999.5e6 else f"{size / 1e9:.2f} GB"
+
+
+def _listing(facts: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} {fact}" for name, fact in facts.items())
+
+
+def provenance(experiment: ExperimentResult) -> list[str]:
+    """A line for each side that has told what it ran on."""
+    facts = ((side.versions, side.setting) for side in sides(experiment).values())
+    return ["; ".join(map(_listing, filter(None, told))) for told in facts if any(told)]
+
+
+def published(value: ValueResult) -> str:
+    return ", ".join(value.reference) if isinstance(value.reference, tuple) else value.reference or ""
+
+
+def outcome(value: ValueResult) -> str:
+    """The verdict, except that a known difference never reads as plain agreement."""
+    return "accepted" if value.accepted and value.verdict == "pass" else value.verdict
+
+
+def tally(values: Sequence[ValueResult]) -> str:
+    outcomes = Counter(map(outcome, values))
+    phrases = {
+        "fail": "failed",
+        "error": "could not be judged",
+        "pass": "passed",
+        "accepted": "accepted as a known difference",
+    }
+    return ", ".join(f"{outcomes[key]:,} {phrase}" for key, phrase in phrases.items() if outcomes[key])
+
+
+def summary(result: Result) -> str:
+    values = [value for experiment in result.experiments for value in experiment.values]
+    if not values:
+        return NOTHING_COMPARED
+    scope = f"{counted(len(values), 'value')} in {counted(len(result.experiments), 'experiment')}"
+    broken = sum(experiment.verdict == "error" for experiment in result.experiments)
+    return f"{scope}: {tally(values)}." + (
+        f" {counted(broken, 'experiment')} could not be judged." if broken else ""
+    )
+
+
+def run_errors(result: Result) -> tuple[str, ...]:
+    return result.errors or (() if result.experiments else ("No experiment was run.",))
+
+
+def experiment_errors(experiment: ExperimentResult) -> tuple[str, ...]:
+    return experiment.errors or (() if experiment.values else (NOTHING_COMPARED,))
+
+
+def sides(experiment: ExperimentResult) -> dict[str, Side]:
+    return {"R": experiment.r, "Python": experiment.python}
+
+
+def findings(experiment: ExperimentResult) -> list[tuple[str, ValueResult]]:
+    """The values that did not pass, each with a label. The first divergence leads."""
+    first = experiment.first_divergence
+    others = [
+        ("Also fails" if value.verdict == "fail" else TITLES["error"], value)
+        for value in experiment.values
+        if value.verdict != "pass" and value is not first
+    ]
+    return [("First divergence", first), *others] if first else others
+
+
+def places(experiment: ExperimentResult, value: ValueResult) -> list[Place]:
+    return [
+        Place(language, side.script if shown.line is None else f"{side.script}:{shown.line}", shown)
+        for (language, side), shown in zip(sides(experiment).items(), (value.r, value.python), strict=True)
+    ]
+
+
+def gap(value: ValueResult) -> str:
+    facts = {"published": published(value), "difference": value.difference, "tolerance": value.tolerance}
+    return _listing({name: fact for name, fact in facts.items() if fact})
+
+
+def finding_text(experiment: ExperimentResult, value: ValueResult) -> str:
+    """Both places, both values and what differs, for a fixed-width font."""
+    lines = []
+    for language, location, shown in places(experiment, value):
+        lines.append(f"{language:<7}{location}")
+        lines.extend(f"       {line}" for line in shown.source.splitlines())
+        if shown.text:
+            lines.append(f"       gives {shown.text}")
+    return "\n".join(filter(None, [*lines, gap(value), *value.details]))
+
+
+def value_notes(value: ValueResult) -> list[tuple[str, str]]:
+    """What a row of the table leaves unsaid. A finding gives its own details and hints."""
+    said = [("Accepted difference", value.accepted), ("Tolerance", value.reason)]
+    if value.verdict == "pass":
+        said += [("Found", detail) for detail in value.details]
+        said += [("Hint", hint) for hint in value.hints]
+    said += [("Note", note) for note in value.notes]
+    return [(label, text) for label, text in said if text]
+
+
+def notes(experiment: ExperimentResult) -> list[Note]:
+    """Everything else worth knowing. What holds for several values is said once."""
+    of_values = _grouped(
+        (label, value.name, text) for value in experiment.values for label, text in value_notes(value)
+    )
+    warnings = [
+        Note(f"{language} warned", (), warning)
+        for language, side in sides(experiment).items()
+        for warning in dict.fromkeys(side.warnings)
+    ]
+    return [
+        *of_values,
+        *(Note("Remark", (), remark) for remark in experiment.remarks),
+        *warnings,
+        *_grouped(("Not compared", left.name, left.why) for left in experiment.not_compared),
+    ]
+
+
+def _grouped(entries: Iterable[tuple[str, str, str]]) -> list[Note]:
+    groups: dict[str, dict[str, list[str]]] = {}
+    for label, name, text in entries:
+        groups.setdefault(label, {}).setdefault(text, []).append(name)
+    return [Note(label, tuple(names), text) for label in groups for text, names in groups[label].items()]
+
+
+def timing_caveat(experiments: Sequence[ExperimentResult]) -> str:
+    recorded = {experiment.r.recorded for experiment in experiments if experiment.r.seconds is not None}
+    if not recorded:
+        return ""
+    if recorded == {True}:
+        return "R did not run: its values, times and memory come from a recording."
+    live = "The two sides ran side by side, sharing the machine, so the times are not a benchmark."
+    return f"{live} Times marked as recorded come from a recording." if True in recorded else live
+
+
+def step_caveat(experiment: ExperimentResult) -> str:
+    return f"A step is the work since the previous compared value. {timing_caveat([experiment])}".rstrip()
