@@ -17,14 +17,25 @@ from rexact.vectors import count_of
 _CHANCE = 0.5 - 1e-12
 
 
-def adaboost(x: Any, data: Any, rounds: int = 50, learner: Any = "stump", **options: Any) -> AdaBoost:
+def adaboost(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    rounds: int = 50,
+    learner: Any = "stump",
+    **options: Any,
+) -> AdaBoost:
     """Boost a classifier of two classes, given a formula and data, or x and y.
 
     `learner` is "stump", "svm" (which takes the `options` of `rexact.svm`) or a scikit-learn classifier whose
     `fit` takes `sample_weight`. Boosting stops early at a learner that is perfect or no better than chance.
     """
     rounds = count_of("rounds", rounds, least=1)
-    frame = frame_of(x, data)
+    if (formula is None) == (x is None) or (data is None) == (y is None):
+        raise RexactError("adaboost() needs a formula and data, or x and y.")
+    frame = frame_of(x if formula is None else formula, y if data is None else data)
     if not frame.predictors:
         raise RexactError("adaboost() needs at least one predictor.")
     classes = _two_classes(frame.response)
