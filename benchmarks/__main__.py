@@ -1,0 +1,67 @@
+"""Run groups of benchmarks and print each ratio beside its target."""
+
+import argparse
+import math
+import os
+import platform
+from collections.abc import Sequence
+
+from tabulate import tabulate
+
+from benchmarks import processes
+from benchmarks.timing import Group, Row
+
+GROUPS: dict[str, Group] = {
+    "experiments": processes.experiments,
+    "import": processes.imports,
+}
+
+
+def _duration(seconds: float) -> str:
+    if math.isnan(seconds):
+        return ""
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def _table(rows: Sequence[Row]) -> str:
+    cells = [
+        (
+            row.case,
+            _duration(row.seconds),
+            row.rival,
+            _duration(row.rival_seconds),
+            f"{row.ratio:.{2 if row.ratio < 10 else 1}f}" if row.rival else "",
+            "" if row.target is None else f"{row.target:.2g}",
+            "" if row.target is None else "MISSED" if row.missed else "met",
+        )
+        for row in rows
+    ]
+    headers = ("Case", "Ours", "Beside", "Theirs", "Times faster", "Target", "Verdict")
+    alignment = ("left", "right", "left", "right", "right", "right", "left")
+    return tabulate(cells, headers, "github", colalign=alignment, disable_numparse=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(GROUPS)} (default: all)")
+    names = parser.parse_args().groups or list(GROUPS)
+    if unknown := [name for name in names if name not in GROUPS]:
+        parser.error(f"unknown group {unknown[0]!r}: choose from {', '.join(GROUPS)}")
+
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    measured: list[Row] = []
+    for name in names:
+        heading = (GROUPS[name].__doc__ or "").splitlines()[0]
+        print(f"\n## {name}\n\n{heading}\n", flush=True)
+        rows = list(GROUPS[name]())
+        print(_table(rows), flush=True)
+        measured += rows
+    missed = [row for row in measured if row.missed]
+    targets = sum(row.target is not None for row in measured)
+    print(f"\n{targets - len(missed)} of {targets} targets met.")
+    if missed:
+        print(f"\n{_table(missed)}")
+
+
+if __name__ == "__main__":
+    main()
