@@ -23,6 +23,7 @@ class Workspace(NamedTuple):
     tally: Doubles  # the weight in each cell of one column
     levels: Words  # one factor's levels, in the order in which they are split
     shares: Doubles  # each level's share of the first class
+    to_beat: Doubles  # one number: the best gain so far
 
 
 @step(_nrt=False)
@@ -36,7 +37,7 @@ def _tally(cells: Words, size: int, weights: Doubles, tally: Doubles) -> None:
 @step(_nrt=False)
 def _sort_levels(size: int, work: Workspace) -> None:
     """With two classes, the best subset of levels is a run in this order."""
-    tally, levels, shares = work
+    tally, levels, shares, _ = work
     for level in range(size):
         shares[level] = tally[2 * level] / (tally[2 * level] + tally[2 * level + 1])
         levels[level] = level
@@ -77,8 +78,11 @@ def _class_weights(tally: Doubles) -> tuple[float, float]:
 
 
 @step(_nrt=False)
-def _best_cut(tally: Doubles, totals: tuple[float, float], to_beat: float) -> tuple[int, float]:
-    """How many places go left in the first best split, or 0 if none gains more than `to_beat`."""
+def _best_cut(tally: Doubles, totals: tuple[float, float], to_beat: Doubles) -> int:
+    """How many places go left in the first best split, or 0 if none gains more than `to_beat[0]`.
+
+    That record lives in an array: as a local it compiles to a chain of conditional moves, four times slower.
+    """
     first, second = totals
     left_first = left_second = 0.0
     cut = 0
@@ -89,9 +93,9 @@ def _best_cut(tally: Doubles, totals: tuple[float, float], to_beat: float) -> tu
         right = (first + second) - left
         # The fall in impurity is proportional to imbalance^2 / (left * right).
         imbalance = left_second * first - left_first * second
-        if imbalance * imbalance > to_beat * (left * right) and right > _LEAST_SIDE:
-            cut, to_beat = place + 1, imbalance * imbalance / (left * right) * (1 + _TIE)
-    return cut, to_beat
+        if imbalance * imbalance > to_beat[0] * (left * right) and right > _LEAST_SIDE:
+            cut, to_beat[0] = place + 1, imbalance * imbalance / (left * right) * (1 + _TIE)
+    return cut
 
 
 @step(_nrt=False)
@@ -106,13 +110,14 @@ def best_stump(table: Table, weights: Doubles, work: Workspace, classes: Flags) 
 
     `classes` receives the class that the stump gives to each rank of that column.
     """
-    best_column, best_cut, to_beat = 0, 0, 0.0
+    best_column = best_cut = 0
+    work.to_beat[0] = 0.0
     totals = (0.0, 0.0)
     for column in range(len(table.sizes)):
         tally = _tally_in_order(table, column, weights, work)
         if column == 0:
             totals = _class_weights(tally)
-        cut, to_beat = _best_cut(tally, totals, to_beat)
+        cut = _best_cut(tally, totals, work.to_beat)
         if cut > 0:
             best_column, best_cut = column, cut
 

@@ -55,7 +55,7 @@ class StumpLearner:
         unordered = np.array([variable.kind in ("factor", "character") for variable in self._predictors])
         self._table = Table(cells, sizes, unordered)
         most = sizes.max()
-        self._work = Workspace(np.empty(4 * most), np.empty(most, np.uint32), np.empty(most))
+        self._work = Workspace(np.empty(4 * most), np.empty(most, np.uint32), np.empty(most), np.empty(1))
         self._classes = np.empty(most, bool)
 
     def fit(self, weights: Doubles) -> tuple[Cut | Subset, Flags]:
