@@ -19,8 +19,8 @@ def sum(x: ArrayLike, *, na_rm: bool = False) -> float:
 
 def mean(x: ArrayLike, *, na_rm: bool = False) -> float:
     """R's `mean`: doubles get a second, correcting pass, and integers and logicals do not."""
-    whole = getattr(getattr(x, "dtype", None), "kind", None) or np.asarray(x, order="K").dtype.kind
-    return _summary(summaries.PLAIN_MEAN if whole in "biu" else summaries.MEAN, _elements(x, na_rm))
+    values = _elements(x, na_rm)
+    return _summary(summaries.PLAIN_MEAN if np.asarray(x).dtype.kind in "biu" else summaries.MEAN, values)
 
 
 def sd(x: ArrayLike, *, na_rm: bool = False) -> float:

@@ -35,7 +35,7 @@ def _weights(character: str) -> tuple[_Weights, ...]:
     if character in _RANKS:
         return ((_RANKS[character] << 21 | 1, 1, 1),)
     spelling = unicodedata.normalize("NFKD", character)
-    variant = spelling != unicodedata.normalize("NFD", character)
+    variant = spelling != unicodedata.normalize("NFD", character) or character == "ς"
     return tuple(
         (*_letter_and_accent(part), 1 + variant + 2 * original.isupper())
         for original in spelling

@@ -148,8 +148,8 @@ def deparse(node: Node) -> str:
     if node.kind == "call":
         named = (f"{key} = {part}" if key else part for key, part in zip(node.keywords, parts, strict=True))
         return f"{node.text}({', '.join(named)})"
-    if node.kind == "number" and not node.text.endswith("L"):
-        return number_text(float(node.text))
+    if node.kind == "number":
+        return node.text[:-1] if node.text.endswith("L") else number_text(float(node.text))
     if node.kind != "operator":
         return {"name": quoted(node.text), "string": f'"{node.text}"'}.get(node.kind, node.text)
     if len(parts) == 1:
