@@ -34,6 +34,8 @@ def _weights(character: str) -> tuple[_Weights, ...]:
         return ()
     if character in _RANKS:
         return ((_RANKS[character] << 21 | 1, 1, 1),)
+    if character in "йЙ":  # a letter of its own, although Unicode decomposes it
+        return ((*_letter_and_accent("й"), 1 + 2 * character.isupper()),)
     spelling = unicodedata.normalize("NFKD", character)
     variant = spelling != unicodedata.normalize("NFD", character) or character == "ς"
     return tuple(

@@ -20,6 +20,7 @@ from rexact.kernels.vectors.elementary import FUNCTIONS
 Memory = dict[str, Any]
 """What `poly()` and `scale()` learned from the training data, by the text of the call."""
 
+_POOLING = ("poly", "scale", "mean", "sd", "factor", "as.factor", "ordered")
 _CONSTANTS = {"pi": math.pi, "T": True, "F": False}
 _ARITHMETIC: dict[str, Callable[..., Any]] = {"+": np.add, "-": np.subtract, "*": np.multiply}
 _ARITHMETIC |= {"/": np.divide, "%%": np.mod, "^": arithmetic.power}
@@ -40,8 +41,7 @@ def evaluate(node: Node, table: Table, memory: Memory) -> Variable:
 
 def is_row_wise(node: Node) -> bool:
     """Whether a row's value is the same whatever the other rows hold."""
-    pooling = node.kind == "call" and node.text in ("poly", "scale", "mean", "sd", "as.numeric")
-    return not pooling and all(map(is_row_wise, node.arguments))
+    return not (node.kind == "call" and node.text in _POOLING) and all(map(is_row_wise, node.arguments))
 
 
 def _value(node: Node, table: Table, learned: dict[str, Any]) -> Variable:

@@ -18,14 +18,14 @@ class Table:
         self.block: Doubles | None = None
         """All the values at once, if they came as a matrix of numbers."""
         self.is_named = isinstance(data, Mapping) or hasattr(data, "columns")
-        self._column: Callable[[int], Any]
+        self.column_at: Callable[[int], Any]
         if isinstance(data, Mapping):
             self._read_mapping(data)
         elif hasattr(data, "_get_column_array"):
             # pandas's public ways to a column build a Series, which takes longer than fitting a small model.
             self.names = tuple(map(str, np.asarray(data.columns).tolist()))
             self.size = len(data)
-            self._column = data._get_column_array
+            self.column_at = data._get_column_array
         elif self.is_named:
             self._read_mapping({name: _foreign_column(data[name]) for name in data.columns})
         else:
@@ -42,7 +42,7 @@ class Table:
             raise RexactError(f"The columns of the data differ in length: {sorted(sizes)}.")
         self.names = tuple(map(str, data))
         self.size = max(sizes, default=0)
-        self._column = columns.__getitem__
+        self.column_at = columns.__getitem__
 
     def _read_matrix(self, data: Any) -> None:
         if hasattr(data, "filled"):  # a masked array
@@ -60,13 +60,13 @@ class Table:
             matrix = self.block = matrix.astype(np.float64, copy=False)
         self.names = tuple(f"V{i + 1}" for i in range(matrix.shape[1]))
         self.size = len(matrix)
-        self._column = matrix.T.__getitem__
+        self.column_at = matrix.T.__getitem__
 
     def __contains__(self, name: str) -> bool:
         return name in self._positions
 
     def variable_at(self, position: int) -> Variable:
-        return variable_of(self.names[position], self._column(position))
+        return variable_of(self.names[position], self.column_at(position))
 
     def variable(self, name: str) -> Variable:
         if name not in self._positions:
@@ -75,7 +75,7 @@ class Table:
             raise RexactError(f"The data have no column {name!r}.{hint}")
         if len(self._positions) < len(self.names) and self.names.count(name) > 1:
             raise RexactError(f"The data have more than one column named {name!r}.")
-        return variable_of(name, self._column(self._positions[name]))
+        return variable_of(name, self.column_at(self._positions[name]))
 
 
 def _foreign_column(series: Any) -> Any:

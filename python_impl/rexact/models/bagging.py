@@ -84,12 +84,11 @@ def _in_one_batch(
     """None unless each sample's model matrix is just its rows of the whole matrix."""
     frame = model_frame(formula, data)
     terms = terms_of(formula, Table(data).names)
-    numeric = all(variable.is_numeric for variable in (frame.response, *frame.predictors))
-    if (
-        frame.rows is not None
-        or not numeric
-        or not all(map(is_row_wise, (terms.response, *terms.predictors)))
-    ):
+    # Strings get their levels from each sample, and so do the factors of lm, which drops unused ones.
+    kinds = {"numeric", "logical"} if name == "lm" else {"numeric", "logical", "factor", "ordered"}
+    fixed_columns = frame.response.is_numeric and all(v.kind in kinds for v in frame.predictors)
+    row_wise = all(map(is_row_wise, (terms.response, *terms.predictors)))
+    if frame.rows is not None or not (fixed_columns and row_wise):
         return None
     new = frame.design.frame(newdata, "omit")
     if new.rows is not None:

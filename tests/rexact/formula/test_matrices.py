@@ -16,7 +16,8 @@ def assert_same_matrices(formulas, compare):
     expected = r(
         """lapply(strsplit(formulas, ";")[[1]], function(formula) {
           matrix <- model.matrix(as.formula(formula), data)
-          list(values = unname(matrix[, , drop = FALSE]), names = colnames(matrix), terms = attr(matrix, "assign"))
+          list(values = unname(matrix[, , drop = FALSE]), names = colnames(matrix),
+               terms = attr(matrix, "assign"))
         })""",
         formulas=";".join(formulas),
         data=DATA,
@@ -98,7 +99,8 @@ def test_new_data_get_the_training_basis():
     expected = r(
         f"""frame <- model.frame({formula}, data)
         terms <- delete.response(terms(frame))
-        model.matrix(terms, model.frame(terms, new, na.action = na.pass, xlev = .getXlevels(terms, frame)))""",
+        levels <- .getXlevels(terms, frame)
+        model.matrix(terms, model.frame(terms, new, na.action = na.pass, xlev = levels))""",
         data=DATA,
         new=new,
     )

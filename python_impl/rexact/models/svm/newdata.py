@@ -43,7 +43,7 @@ def _gaps_in_other_columns(design: Design, table: Table) -> list[Flags]:
     if design.formula is None:
         return []
     used = {variable.name for variable in design.predictors}
-    gaps = (_gaps(table._column(i)) for i, name in enumerate(table.names) if name not in used)
+    gaps = (_gaps(table.column_at(i)) for i, name in enumerate(table.names) if name not in used)
     return [column for column in gaps if np.count_nonzero(column)]
 
 
