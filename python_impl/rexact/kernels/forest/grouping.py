@@ -1,0 +1,135 @@
+"""Total an integer for each row of a node by the row's key, in key order, without sorting.
+
+The integer may pack a count with a sum, or the counts of several classes. With keys that are all different
+and the row's own number as the integer, the totals are the rows in order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rexact.kernels.arrays import Ints, Words
+from rexact.kernels.forest.columns import MAX_LEVELS
+from rexact.kernels.forest.machine import LANES, called, count_below, count_bits, inlined, keep_rolled
+
+
+class Groups(NamedTuple):
+    totals: Ints  # the result: one for each key that is present, ascending
+    keys: Words  # the key of each total
+    gathered: Words  # the key of each row of the node
+    bins: Ints  # zero between calls
+    bitmap: Ints  # zero between calls
+    bits_before: Words
+
+
+def new_groups(size: int) -> Groups:
+    """Working space for keys below `size`, or levels."""
+    room = max(size, MAX_LEVELS) + LANES
+    totals, bins, bitmap = np.zeros((3, room), np.int64)
+    keys, gathered, bits_before = np.zeros((3, room), np.uint32)
+    return Groups(totals, keys, gathered, bins, bitmap, bits_before)
+
+
+@inlined
+def _group_binary(groups: Groups, keys: Words, rows: Words, amounts: Ints) -> int:
+    both = ones = 0
+    for i in range(len(rows)):
+        keep_rolled()
+        both += amounts[rows[i]]
+        ones += amounts[rows[i]] * keys[rows[i]]
+    groups.totals[0], groups.totals[1] = both - ones if both != ones else ones, ones
+    groups.keys[0], groups.keys[1] = both == ones, 1
+    return 1 + ((ones != 0) & (ones != both))
+
+
+@inlined
+def _empty_bins(groups: Groups, span: int, keyed_by_bin: bool) -> int:
+    count = 0
+    for slot in range(span):
+        keep_rolled()
+        total = groups.bins[slot]
+        groups.bins[slot] = 0
+        groups.totals[np.uintp(count)] = total
+        groups.keys[np.uintp(count)] = slot if keyed_by_bin else groups.keys[slot]
+        count += total != 0
+    return count
+
+
+@inlined
+def _group_by_counting(groups: Groups, keys: Words, rows: Words, amounts: Ints, tied: bool) -> int:
+    """A key's place is the number of keys below it. Quadratic, but the fastest for a few rows."""
+    size, gathered = len(rows), groups.gathered
+    for i in range(size):
+        keep_rolled()
+        gathered[i] = keys[rows[i]]
+    for lane in range(LANES):
+        gathered[np.uintp(size + lane)] = 0xFFFFFFFF
+    for i in range(size):
+        keep_rolled()
+        key = gathered[i]
+        place, start = count_below(gathered, 0, key), LANES
+        while start < size:
+            keep_rolled()
+            place += count_below(gathered, start, key)
+            start += LANES
+        groups.keys[place] = key
+        if tied:
+            groups.bins[place] += amounts[rows[i]]
+        else:
+            groups.totals[place] = amounts[rows[i]]
+    return _empty_bins(groups, size, False) if tied else size
+
+
+@called
+def _group_by_bitmap(groups: Groups, keys: Words, span: int, rows: Words, amounts: Ints) -> int:
+    """A key's place is the number of bits set below its own."""
+    bitmap, words = groups.bitmap, (span + 63) >> 6
+    for i in range(len(rows)):
+        key = keys[rows[i]]
+        groups.gathered[i] = key
+        bitmap[key >> 6] |= 1 << (key & 63)
+    count = 0
+    for word in range(words):
+        groups.bits_before[word] = count
+        count += count_bits(bitmap[word])
+    for place in range(count):
+        groups.totals[place] = 0
+    for i in range(len(rows)):
+        key = groups.gathered[i]
+        place = groups.bits_before[key >> 6] + count_bits(bitmap[key >> 6] & ~(-1 << (key & 63)))
+        groups.totals[place] += amounts[rows[i]]
+        groups.keys[place] = key
+    for word in range(words):
+        bitmap[word] = 0
+    return count
+
+
+@inlined
+def _has_few_rows(rows: Words, span: int) -> bool:
+    """Counting costs size^2 / LANES; the bitmap costs a little for each row and for each 64 keys."""
+    return len(rows) * (len(rows) - 48) < span // 2 + 640
+
+
+@inlined
+def group_rows(groups: Groups, keys: Words, span: int, rows: Words, amounts: Ints) -> int:
+    """The number of groups. `keys`, all below `span`, and `amounts` are indexed by row. No total may be 0."""
+    if span <= 2:
+        return _group_binary(groups, keys, rows, amounts)
+    tied = span < len(keys) or span <= MAX_LEVELS  # unused levels can hide a factor's ties
+    if tied and span <= 2 * len(rows) + 8:
+        for i in range(len(rows)):
+            keep_rolled()
+            groups.bins[keys[rows[i]]] += amounts[rows[i]]
+        return _empty_bins(groups, span, True)
+    if _has_few_rows(rows, span):
+        return _group_by_counting(groups, keys, rows, amounts, tied)
+    return _group_by_bitmap(groups, keys, span, rows, amounts)
+
+
+@inlined
+def order_rows(groups: Groups, positions: Words, rows: Words, numbers: Ints) -> None:
+    """Put the rows into `groups.totals` by their distinct positions. `numbers` is 0, 1, 2 and so on."""
+    if _has_few_rows(rows, len(positions)):
+        _group_by_counting(groups, positions, rows, numbers, False)
+    else:
+        _group_by_bitmap(groups, positions, len(positions), rows, numbers)

@@ -1,0 +1,36 @@
+"""Send new rows through every tree."""
+
+import numpy as np
+
+from rexact.kernels.arrays import Doubles, Ints, Ints32, Words
+from rexact.kernels.forest.contest import elect
+from rexact.kernels.forest.tree import Descent, Nodes, descend, nodes_from
+from rexact.kernels.jit import kernel
+
+
+@kernel
+def tally_trees(
+    nodes: Nodes,
+    roots: Ints,
+    x: Doubles,
+    levels: Ints,
+    work: tuple[Words, Descent],
+    mean: float,
+    out: Doubles,
+) -> None:
+    """Add each tree's vote to a row's class or, if `out` has one column, its prediction plus `mean`."""
+    rows, descent = work
+    for root in roots:
+        tree = nodes_from(nodes, root)
+        descend(tree, x, levels, rows, descent)
+        if out.shape[1] == 1:
+            for row in range(len(out)):
+                out[row, 0] += tree.cut[descent.leaves[row]] + mean
+        else:
+            for row in range(len(out)):
+                out[row, np.uintp(int(tree.cut[descent.leaves[row]]))] += 1.0
+
+
+@kernel
+def elect_classes(scores: Doubles, winners: Ints32, state: Words) -> None:
+    elect(scores, winners, state, False)

@@ -1,0 +1,60 @@
+"""The nodes of a tree, and the way of a row through them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rexact.kernels.arrays import Doubles, Ints, Words
+from rexact.kernels.forest.machine import called, choose, view
+
+
+class Nodes(NamedTuple):
+    """One tree or several, each breadth first and numbered from its own root."""
+
+    left: Words  # the left child, which the right one follows; 0 for a leaf
+    column: Words
+    cut: Doubles  # a threshold, the set of levels that go left, or a leaf's prediction
+
+
+class Descent(NamedTuple):
+    leaves: Words  # the result, by row
+    rows: Words  # the rows still on their way
+    at: Words
+
+
+def new_nodes(capacity: int) -> Nodes:
+    return Nodes(np.empty(capacity, np.uint32), np.empty(capacity, np.uint32), np.empty(capacity))
+
+
+def new_descent(size: int) -> Descent:
+    return Descent(*np.empty((3, size), np.uint32))
+
+
+@view
+def nodes_from(nodes: Nodes, root: int) -> Nodes:
+    return Nodes(nodes.left[root:], nodes.column[root:], nodes.cut[root:])
+
+
+@called
+def descend(tree: Nodes, x: Doubles, levels: Ints, rows: Words, descent: Descent) -> None:
+    """Find the leaf of each of `rows`. All move one step at a time, so that none waits for a branch."""
+    moving = len(rows)
+    for i in range(moving):
+        descent.rows[i], descent.at[i], descent.leaves[rows[i]] = rows[i], 0, 0
+    has_factors = False
+    for column in range(len(levels)):
+        has_factors |= levels[column] > 0
+    while moving and tree.left[0]:
+        kept = 0
+        for i in range(moving):
+            row, node = descent.rows[i], descent.at[i]
+            value, cut = x[tree.column[node], row], tree.cut[node]
+            goes_right = value > cut
+            if has_factors:
+                is_factor = levels[tree.column[node]] > 0
+                goes_right = choose(is_factor, int(cut) >> (int(value) & 63) & 1 == 0, goes_right)
+            child = np.uint32(tree.left[node] + goes_right)
+            descent.leaves[row] = child
+            descent.rows[np.uintp(kept)], descent.at[np.uintp(kept)] = row, child
+            kept += tree.left[child] != 0
+        moving = kept

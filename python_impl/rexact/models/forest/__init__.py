@@ -1,0 +1,5 @@
+"""R's randomForest."""
+
+from rexact.models.forest.fitting import random_forest
+
+__all__ = ["random_forest"]

@@ -1,0 +1,57 @@
+"""`random_forest`: from a formula and data, or x and y, to a fitted forest."""
+
+from typing import Any
+
+from rexact.errors import RexactError, check_choice, refuse_options
+from rexact.formula import Frame, frame_of
+from rexact.formula.rows import Missing
+from rexact.models.forest.fits import Forest
+from rexact.models.forest.growing import grow
+from rexact.models.forest.settings import Settings
+from rexact.models.forest.training import level_counts, predictor_matrix, training_of
+from rexact.stream import Rng, stream_of
+
+
+def random_forest(
+    formula: Any = None,
+    data: Any = None,
+    ntree: int = 500,
+    mtry: float | None = None,
+    importance: bool = False,
+    *,
+    x: Any = None,
+    y: Any = None,
+    subset: Any = None,
+    na_action: Missing = "fail",
+    replace: bool = True,
+    sampsize: Any = None,
+    strata: Any = None,
+    classwt: Any = None,
+    cutoff: Any = None,
+    nodesize: int | None = None,
+    maxnodes: int | None = None,
+    n_perm: int = 1,
+    norm_votes: bool = True,
+    rng: Rng | None = None,
+    **options: object,
+) -> Forest:
+    """R's `randomForest`, for a formula and data or for x and y.
+
+    A response of categories or strings means classification, and one of numbers means regression.
+    """
+    refuse_options("random_forest", options)
+    check_choice("na_action", na_action, ("fail", "omit"))
+    sources = [source for source in (formula, x, data, y) if source is not None]
+    if len(sources) != 2 or (formula is None) == (x is None):
+        raise RexactError("random_forest() takes a formula and data, or x and y.")
+    frame = frame_of(sources[0], sources[1], na_action, subset=subset)
+    settings = Settings(
+        ntree, mtry, replace, classwt, cutoff, strata, sampsize, nodesize, maxnodes, importance, n_perm
+    )
+    return fit_frame(frame, settings, stream_of(rng), norm_votes)
+
+
+def fit_frame(frame: Frame, settings: Settings, rng: Rng, norm_votes: bool = True) -> Forest:
+    levels = level_counts(frame.predictors)
+    training = training_of(predictor_matrix(frame, levels), frame.response, levels)
+    return Forest(frame.design, frame.response.values.copy(), grow(training, settings, rng), norm_votes)

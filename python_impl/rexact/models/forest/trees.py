@@ -1,0 +1,67 @@
+"""Grown trees, and what they predict for a plain matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rexact.errors import RexactError
+from rexact.kernels.arrays import Doubles, Ints, Ints32
+from rexact.kernels.forest.prediction import elect_classes, tally_trees
+from rexact.kernels.forest.tree import Nodes, new_descent
+from rexact.parallel import run_all, thread_count
+from rexact.stream import Rng
+
+_BLOCK_ROWS = 4096
+_STEPS_WORTH_A_THREAD = 200_000  # rows times trees
+
+
+class Batch(NamedTuple):
+    """The trees of one kernel call."""
+
+    nodes: Nodes
+    roots: Ints
+
+
+class Trees(NamedTuple):
+    batches: list[Batch]
+    sizes: Ints  # the nodes of each tree
+    levels: Ints  # of each predictor; 0 if it is numeric
+    mean: float  # what a regression took from its response
+    cutoff: Doubles  # by class; empty for regression
+
+    def tally(self, x: Doubles) -> Doubles:
+        """For each row of a finite matrix, the votes by class or, in one column, the summed predictions."""
+        if x.ndim != 2 or x.shape[1] != len(self.levels):
+            raise RexactError(f"The new data need {len(self.levels)} columns, not the shape {x.shape}.")
+        out = np.zeros((len(x), max(len(self.cutoff), 1)))
+        threads = min(thread_count(), 1 + len(x) * len(self.sizes) // _STEPS_WORTH_A_THREAD)
+        length = min(_BLOCK_ROWS, len(x) // threads + 1)
+
+        def tally_block(start: int) -> None:
+            block = np.array(x[start : start + length].T, np.float64, order="C")
+            work = np.arange(block.shape[1], dtype=np.uint32), new_descent(length)
+            for batch in self.batches:
+                tally_trees(*batch, block, self.levels, work, self.mean, out[start : start + length])
+
+        run_all(tally_block, range(0, len(x), length))
+        return out
+
+    def elect(self, votes: Doubles, rng: Rng, cutoff: Doubles | None = None) -> Ints32:
+        """The winning class of each row. R breaks ties with draws that never reach `.Random.seed`."""
+        winners = np.empty(len(votes), np.int32)
+        scores = votes / len(self.sizes) / (self.cutoff if cutoff is None else cutoff)
+        elect_classes(scores, winners, rng.for_hidden_draws())
+        return winners
+
+    def predict(self, x: Doubles, rng: Rng) -> Doubles | Ints32:
+        """The mean prediction, or the class number, of each row."""
+        tally = self.tally(x)
+        return self.elect(tally, rng) if len(self.cutoff) else tally[:, 0] / len(self.sizes)
+
+    def tree(self, number: int) -> Nodes:
+        for nodes, roots in self.batches:
+            if number < len(roots):
+                end = roots[number + 1] if number + 1 < len(roots) else None
+                return Nodes(*(np.asarray(field)[roots[number] : end] for field in nodes))
+            number -= len(roots)
+        raise RexactError(f"The forest has only {len(self.sizes)} trees, numbered from 0.")
