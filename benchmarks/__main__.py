@@ -8,12 +8,19 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from benchmarks import processes
+from benchmarks import boosting, loops, models, processes
 from benchmarks.timing import Group, Row
 
 GROUPS: dict[str, Group] = {
     "experiments": processes.experiments,
     "import": processes.imports,
+    "compile": processes.first_calls,
+    "bagging": loops.bagging,
+    "lm": models.lm,
+    "forest": models.forests,
+    "svm": models.svms,
+    "c50": models.c50,
+    "adaboost": boosting.adaboost,
 }
 
 

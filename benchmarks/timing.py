@@ -4,9 +4,14 @@ import math
 import os
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+import rexact
 
 ROOT = Path(__file__).parent.parent
 
@@ -53,6 +58,17 @@ def warm_seconds_of(work: Callable[[], object], budget: float = 0.2) -> float:
     """After one run that fills the caches."""
     work()
     return seconds_of(work, budget)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For rexact, and for the BLAS that numpy and R call."""
+    rexact.set_threads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        rexact.set_threads(None)
 
 
 def run(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> str:
