@@ -7,6 +7,7 @@ import numpy as np
 
 from rexact.errors import RexactError, check_choice, refuse_options
 from rexact.formula import Frame, Variable, frame_of
+from rexact.formula.rows import Missing
 from rexact.kernels.arrays import Flags
 from rexact.kernels.boosting.rounds import cast_vote, reweight
 from rexact.models.adaboost.fit import AdaBoost, Stop
@@ -25,17 +26,20 @@ def adaboost(
     y: Any = None,
     rounds: int = 50,
     learner: Any = "stump",
+    na_action: Missing | None = None,
     **options: Any,
 ) -> AdaBoost:
     """Boost a classifier of two classes, given a formula and data, or x and y.
 
     `learner` is "stump", "svm" (which takes the `options` of `rexact.svm`) or a scikit-learn classifier whose
     `fit` takes `sample_weight`. Boosting stops early at a learner that is perfect or no better than chance.
+    Unless `na_action` is "omit" or "fail", a formula omits incomplete rows, and x and y refuse them.
     """
     rounds = count_of("rounds", rounds, least=1)
+    check_choice("na_action", na_action, (None, "omit", "fail"))
     if (formula is None) == (x is None) or (data is None) == (y is None):
         raise RexactError("adaboost() needs a formula and data, or x and y.")
-    frame = frame_of(x if formula is None else formula, y if data is None else data)
+    frame = frame_of(x if formula is None else formula, y if data is None else data, na_action)
     if not frame.predictors:
         raise RexactError("adaboost() needs at least one predictor.")
     classes = _two_classes(frame.response)

@@ -1,0 +1,116 @@
+"""scikit-learn's conventions, written once. An estimator adds its parameters, as a dataclass, and `_fit`."""
+
+import dataclasses
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
+
+from rexact.errors import RexactError
+from rexact.formula import variable_of
+from rexact.formula.tables import Table
+from rexact.kernels.arrays import Doubles, Ints
+from rexact.vectors import doubles
+
+# Columns by name if any is a factor, and otherwise a matrix.
+Predictors = Doubles | dict[str, Any]
+
+
+@dataclasses.dataclass(repr=False, eq=False)
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """After `fit`, `model_` is the fitted rexact model, with all that R's object has."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        if self.__sklearn_is_fitted__():
+            del self.model_  # it must not outlive a refit that fails
+        if y is None:
+            raise RexactError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        predictors = self._read(X, reset=True)
+        self._has_factors = isinstance(predictors, dict)
+        self.model_: Any = self._fit(predictors, self._response(y))
+        return self
+
+    def _fit(self, x: Predictors, y: Any) -> Any:
+        raise NotImplementedError
+
+    def _response(self, y: Any) -> Any:
+        raise NotImplementedError
+
+    def _options(self) -> dict[str, Any]:
+        """What `get_params` gives, without its slow look at the signature."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _fitted(self) -> Any:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self.model_
+
+    def _read(self, X: Any, reset: bool = False) -> Predictors:
+        if not hasattr(X, "columns"):
+            X = self._matrix(X)
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        if isinstance(X, np.ndarray):
+            return X
+        table = Table(X)
+        variables = [table.variable(name) for name in table.names]
+        are_numbers = all(variable.kind in ("numeric", "logical") for variable in variables)
+        if are_numbers and (reset or not self._has_factors):
+            return self._matrix(np.array([variable.values for variable in variables]).T)
+        columns = {name: table.column_at(position) for position, name in enumerate(table.names)}
+        # As with R's stringsAsFactors. Left as strings, a forest would take their levels for numbers.
+        strings = [variable for variable in variables if reset and variable.kind == "character"]
+        return columns | {v.name: pd.Categorical(columns[v.name], v.labels) for v in strings}
+
+    def _matrix(self, X: Any) -> Doubles:
+        # check_array takes as long as a small fit, so it sees only what needs converting or refusing.
+        is_ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+        if not (is_ready and np.isfinite(X).all()):
+            X = check_array(X, estimator=self, input_name="X")
+        return np.asarray(X, np.float64)
+
+
+class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    def _response(self, y: Any) -> Any:
+        column = _column(y)
+        if len(column) == 1:
+            raise RexactError(f"{type(self).__name__} needs more than 1 sample.")
+        # Integers stay integers, because R takes their mean in another way.
+        return column if column.dtype.kind in "iuf" else doubles("y", column)
+
+
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+    """scikit-learn sorts `classes_`. The model keeps R's order of levels, on which its results depend."""
+
+    def _response(self, y: Any) -> pd.Categorical:
+        column = _column(y)
+        is_categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+        factor = variable_of("y", y if is_categorical else column).as_factor().without_unused_levels()
+        if np.isnan(factor.values).any():
+            raise RexactError("y has missing values (NaN).")
+        if not is_categorical and any(isinstance(v, float) and not v.is_integer() for v in factor.labels):
+            raise RexactError("Unknown label type: y is continuous. Classes must be labels or whole numbers.")
+        codes, rows = factor.codes, np.empty(len(factor.levels), np.int64)
+        rows[codes] = np.arange(len(codes))
+        self._labels: NDArray[Any] = column[rows]
+        if len(rows) < 2:
+            raise RexactError(
+                f"{type(self).__name__} needs at least two classes, but y has {len(rows)} class."
+            )
+        self._level_of_class: Ints = self._labels.argsort()
+        self.classes_ = self._labels[self._level_of_class]
+        return pd.Categorical.from_codes(codes, pd.Index(factor.labels), validate=False)
+
+    def _decode(self, predicted: pd.Categorical) -> NDArray[Any]:
+        return self._labels.take(predicted.codes)
+
+
+def _column(y: Any) -> NDArray[Any]:
+    column = np.asarray(y)
+    return column if column.ndim == 1 else np.asarray(column_or_1d(y, warn=True))
