@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rexact.errors import RexactError
 from rexact.formula import Frame
 from rexact.kernels.arrays import Doubles, Flags
 from rexact.kernels.boosting.stumps import Table, Workspace, best_stump
@@ -43,6 +44,8 @@ class StumpLearner:
     name = "stump"
 
     def __init__(self, frame: Frame, truth: Flags) -> None:
+        if any(len(term) > 1 for term in frame.design.terms):
+            raise RexactError("A stump splits one variable, so the formula cannot have interactions.")
         self._columns = frame.data_matrix("F").T
         self._predictors = frame.design.predictors
         cells = np.empty(self._columns.shape, np.uint32)

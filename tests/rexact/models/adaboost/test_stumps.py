@@ -74,3 +74,8 @@ def test_tied_splits_go_to_the_first_column():
 def test_constant_predictors_give_the_commoner_class():
     fit = R.adaboost(np.ones((5, 2)), list("abbab"))
     assert fit.predict([[0, 0], [2, 2]]).tolist() == ["b", "b"]
+
+
+def test_interactions_are_refused_as_in_rpart(mixed):
+    with pytest.raises(R.RexactError, match="interactions"):
+        R.adaboost("y ~ size * count", mixed[0])
