@@ -11,8 +11,10 @@ from rexact.arithmetic import mean, sd
 from rexact.draws import sample
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
 from rexact.formula import frame_of
+from rexact.formula.tables import Table
 from rexact.kernels.arrays import Ints
 from rexact.models.svm import SupportVectorMachine, svm
+from rexact.models.svm.extras import checked_extras, skip_extras
 from rexact.models.svm.inputs import Inputs, inputs_of
 from rexact.models.svm.options import Options, checked_options, positive
 from rexact.models.svm.training import train
@@ -48,6 +50,12 @@ class Tuning(NamedTuple):
             f"<tune: best of {len(self.performances)} is {self.best_parameters}, "
             f"error {self.best_performance:.7g}>"
         )
+
+
+class _Job(NamedTuple):
+    inputs: Inputs
+    options: Options
+    training_rows: Ints
 
 
 def tune_control(
@@ -90,21 +98,30 @@ def tune(
         raise NotPortedError(f"tune() supports only svm, not {getattr(method, '__name__', method)}.")
     if (train_y is None) == (data is None):
         raise RexactError("tune() needs a formula and data, or x and y.")
+    extras = checked_extras(fixed.pop("probability", False), fixed.pop("cross", 0), rng)
     grid = _grid({} if ranges is None else ranges, fixed)
-    candidates = [checked_options(**fixed, **parameters) for parameters in grid]
-    # With missing values, e1071 pairs predictions with the wrong responses.
-    frame = frame_of(train_x, train_y if data is None else data, "fail")
+    candidates = [checked_options(**fixed, **parameters)._replace(fitted=True) for parameters in grid]
+    frame = frame_of(train_x, train_y if data is None else data)
     inputs_for = functools.cache(lambda scale, kind: inputs_of(frame, Options(scale, kind)))
     tasks = [(inputs_for(options.scale, options.type), options) for options in candidates]
-    splits = _training_rows(frame.size, tunecontrol or tune_control(), rng)
+    # Incomplete rows are dealt to the resamples like any others, and then left out.
+    rows = Table(data if data is not None else train_y if isinstance(train_x, str) else train_x).size
+    splits = _training_rows(rows, tunecontrol or tune_control(), rng)
+    places = np.full(rows, -1)
+    places[slice(None) if frame.rows is None else frame.rows] = np.arange(frame.size)
+    complete = [chosen[chosen >= 0] for chosen in map(places.take, splits)]
+    jobs = [_Job(*task, chosen) for task in tasks for chosen in complete]
 
-    found = run_all(lambda job: _error(*job), [(*task, rows) for task in tasks for rows in splits], "tune")
+    found = run_all(_error, jobs, "tune")
+    if extras.draws:
+        for job in jobs:
+            skip_extras(job.inputs.take(job.training_rows), extras)
     by_candidate = np.reshape(found, (len(grid), len(splits)))
     errors = [mean(row) for row in by_candidate]
     dispersions = [sd(row) if len(row) > 1 else np.nan for row in by_candidate]
     best = int(np.argmin(errors))
     performances = pd.DataFrame(grid).assign(error=errors, dispersion=dispersions)
-    return Tuning(grid[best], errors[best], performances, SupportVectorMachine(*tasks[best]), splits)
+    return Tuning(grid[best], errors[best], performances, SupportVectorMachine(*tasks[best], extras), splits)
 
 
 def tune_svm(x: Any, y: Any = None, **options: Any) -> Tuning:
@@ -145,14 +162,12 @@ def _training_rows(rows: int, control: TuneControl, rng: Rng | None) -> list[Int
     return [shuffled[folds != fold] for fold in range(control.cross)]
 
 
-def _error(inputs: Inputs, options: Options, training_rows: Ints) -> float:
-    held_out = inputs.take(np.flatnonzero(np.bincount(training_rows, minlength=len(inputs.x)) == 0))
-    if len(held_out.x) == 0 or len(training_rows) == 0:
+def _error(job: _Job) -> float:
+    inputs, options, rows = job
+    held_out = inputs.take(np.flatnonzero(np.bincount(rows, minlength=len(inputs.x)) == 0))
+    if len(held_out.x) == 0 or len(rows) == 0:
         raise RexactError("There are too few rows: a resample has none to train on, or none to test on.")
-    truth, predicted = (
-        held_out.response.values,
-        train(inputs.take(training_rows), options).predict(held_out.x),
-    )
+    truth, predicted = held_out.response.values, train(inputs.take(rows), options).predict(held_out.x)
     if inputs.response.is_numeric:
         return float(np.square(predicted - truth).sum()) / len(truth)
     return 1 - int(np.count_nonzero(predicted == truth)) / len(truth)

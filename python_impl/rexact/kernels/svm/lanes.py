@@ -161,6 +161,7 @@ store: Callable[[Doubles | Singles, int, Lanes], None] = _instruction(types.none
 load_mask: Callable[[Masks, int], Mask] = _instruction(_mask, _load_mask)
 
 # No lane may be NaN.
+larger: Callable[[Operand, Operand], Lanes] = _instruction(_lanes, _llvm("maxnum", flags=("nnan", "nsz")))
 largest: Callable[[Lanes], float] = _instruction(
     types.float64, _llvm("vector.reduce.fmax", ir.DoubleType(), ("nnan", "nsz"))
 )

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from rexact.kernels.arrays import Doubles, Ints, Singles
 from rexact.kernels.jit import step
 from rexact.kernels.svm.functions import (
@@ -14,16 +16,23 @@ from rexact.kernels.svm.functions import (
 )
 from rexact.kernels.svm.lanes import LANES, any_of, differ_as_singles, load, spread, store
 
-WIDTH, _CAPACITY, _NEXT, _LATEST = range(4)
+WIDTH, _LATEST, _LOBBY, _CAPACITY, _NEXT_IN_LOBBY, _NEXT_BEYOND = range(6)
+_NEVER_ASKED, _EVICTED = -2, -1
+# For each multiplication that a kernel value costs: the dearer rows are, the less they should be recomputed.
+_LOBBY_VALUES = 2**17
 
 
 class Cache(NamedTuple):
-    """Kernel values between any data row and a fixed list of them, the columns."""
+    """Kernel values between any data row and a fixed list of them, the columns.
+
+    A large fit uses most rows once, and fresh memory costs more than their arithmetic. So a row first takes
+    a turn in a small lobby, and gets a place beyond it only if it is asked for again after that.
+    """
 
     tiles: Doubles  # for each LANES columns: their data, feature by feature, then their squared norms
     values: Singles  # room for at least two rows
     columns: Ints  # the data row of each column
-    place_of: Ints  # for each data row, its place in `values`, or -1
+    place_of: Ints  # for each data row, its place in `values`, or a negative mark
     holders: Ints  # the data row in each place, or -1
     counters: Ints
 
@@ -36,22 +45,22 @@ def padded(count: int) -> int:
 @step(_nrt=False)
 def reset_cache(cache: Cache, x: Doubles, count: int) -> None:
     """Forget every row, and take the first `count` entries of `cache.columns` as the columns."""
-    rows, features = x.shape
-    width = padded(count)
+    features, width = x.shape[1], padded(count)
     for column in range(width):
-        row = cache.columns[min(column, count - 1)]
+        row = cache.columns[column] = cache.columns[min(column, count - 1)]
         start = (column & -LANES) * (features + 1) + column % LANES
         norm = 0.0
         for feature in range(features):
             cache.tiles[start + feature * LANES] = x[row, feature]
             norm += x[row, feature] * x[row, feature]
         cache.tiles[start + features * LANES] = norm
-    for row in range(rows):
-        cache.place_of[row] = cache.holders[row] = -1
-    cache.counters[WIDTH] = width
-    cache.counters[_CAPACITY] = min(rows, len(cache.values) // width)
-    cache.counters[_NEXT] = 0
-    cache.counters[_LATEST] = -1
+    for row in range(len(cache.holders)):
+        cache.place_of[row], cache.holders[row] = _NEVER_ASKED, -1
+    counters = cache.counters
+    counters[WIDTH], counters[_LATEST] = width, -1
+    counters[_CAPACITY] = min(len(cache.holders), len(cache.values) // width)
+    counters[_LOBBY] = min(counters[_CAPACITY], 2 + _LOBBY_VALUES * (features + 8) // width)
+    counters[_NEXT_IN_LOBBY], counters[_NEXT_BEYOND] = 0, counters[_LOBBY]
 
 
 @step(_nrt=False)
@@ -84,17 +93,19 @@ def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, values: Singl
         store(values, column, found)
 
 
-@step(_nrt=False, forceinline=True)
-def _claim_place(cache: Cache, row: int) -> int:
+@step(_nrt=False)
+def _claim_place(place_of: Ints, holders: Ints, counters: Ints, row: int) -> int:
     """Evict the oldest row, unless it is the one fetched last, which the solver still needs."""
-    counters = cache.counters
-    place: int = counters[_NEXT]
+    turn, first, end = _NEXT_IN_LOBBY, 0, counters[_LOBBY]
+    if place_of[row] == _EVICTED and counters[_CAPACITY] >= end + 2:
+        turn, first, end = _NEXT_BEYOND, end, counters[_CAPACITY]
+    place: int = counters[turn]
     if place == counters[_LATEST]:
-        place = (place + 1) % counters[_CAPACITY]
-    counters[_NEXT] = (place + 1) % counters[_CAPACITY]
-    if cache.holders[place] >= 0:
-        cache.place_of[cache.holders[place]] = -1
-    cache.holders[place], cache.place_of[row] = row, place
+        place = place + 1 if place + 1 < end else first
+    counters[turn] = place + 1 if place + 1 < end else first
+    if holders[place] >= 0:
+        place_of[holders[place]] = _EVICTED
+    holders[place], place_of[row] = row, place
     return place
 
 
@@ -103,10 +114,22 @@ def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
     """Where the row starts in `cache.values`."""
     place, width = int(cache.place_of[row]), int(cache.counters[WIDTH])
     if place < 0:
-        place = _claim_place(cache, row)
+        place = _claim_place(cache.place_of, cache.holders, cache.counters, row)
         _compute_row(function, x[row], cache.tiles, cache.values[place * width : (place + 1) * width])
     cache.counters[_LATEST] = place
     return place * width
+
+
+@step(_nrt=False, forceinline=True)
+def copy_from_whole(packed: Cache, whole: Cache, x: Doubles, function: Kernel, row: int) -> None:
+    """Fill a missing packed row from the whole one, if that is at hand or will soon be needed anyway."""
+    if packed.place_of[row] >= 0 or whole.place_of[row] == _EVICTED:
+        return
+    source, width = fetch_row(whole, x, function, row), packed.counters[WIDTH]
+    start = _claim_place(packed.place_of, packed.holders, packed.counters, row) * width
+    # Unsigned positions spare the test for a negative index.
+    for column in range(width):
+        packed.values[np.uint64(start + column)] = whole.values[np.uint64(source + packed.columns[column])]
 
 
 @step(_nrt=False, forceinline=True)

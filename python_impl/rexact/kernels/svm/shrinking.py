@@ -9,7 +9,7 @@ from rexact.kernels.svm.rows import fetch_row, fill_diagonal, padded, reset_cach
 from rexact.kernels.svm.steps import freedom, mark_freedom, row_of
 from rexact.kernels.svm.workspace import ACTIVE, PACKED, SLOTS, Slots, Variables, Workspace
 
-_FEW_SLOTS = 4 * LANES
+_PACK_BELOW = 0.7
 
 
 @step(_nrt=False)
@@ -61,6 +61,7 @@ def fill_slots(variables: Variables, slots: Slots, active: int, count: int) -> N
     for block in range(count // LANES):
         slots.can_rise[block] = slots.can_fall[block] = 0
         store(slots.scores, block * LANES, spread(0.0))
+        store(slots.ranks, block * LANES, spread(0.0))
     for rank in range(active):
         k = variables.order[rank]
         slots.scores[variables.slot_of[k]] = variables.scores[k]
@@ -81,9 +82,9 @@ def unpack(work: Workspace, function: Kernel) -> None:
 
 @step(_nrt=False, forceinline=True)
 def pack_if_sparse(work: Workspace, function: Kernel) -> None:
-    """Packing discards the packed rows, so it waits until the slots would halve."""
+    """Packing discards the packed rows, so it waits until the slots would shrink by a good part."""
     active, (rows, features) = work.progress[ACTIVE], work.x.shape
-    if active == 0 or 2 * padded(active) > work.progress[SLOTS] or work.progress[SLOTS] <= _FEW_SLOTS:
+    if active == 0 or padded(active) > min(_PACK_BELOW * work.progress[SLOTS], padded(rows)):
         return
     for rank in range(active):
         k = work.variables.order[rank]

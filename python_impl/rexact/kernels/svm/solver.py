@@ -1,6 +1,8 @@
 """The solver from start to finish."""
 
-from rexact.kernels.arrays import Doubles
+import math
+
+from rexact.kernels.arrays import Doubles, Flags
 from rexact.kernels.jit import kernel, step
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.rows import padded, reset_cache
@@ -26,10 +28,23 @@ from rexact.kernels.svm.workspace import (
 )
 
 NEW_DATA, NEW_PROBLEM, RESUME = range(3)
-RUNNING, CONVERGED, CAPPED = range(3)
+RUNNING, CONVERGED, CAPPED, OVERFLOWED = range(4)
 _STEPS_BETWEEN_PASSES = 1000
 _STEP_CAP = 10_000_000
 _WORK_PER_CALL = 2**31
+
+
+@kernel
+def pose_classes(variables: Variables, is_first: Flags, costs: Doubles) -> None:
+    """The list holds the first class, then the other."""
+    rank = 0
+    for wanted in (True, False):
+        for k in range(len(variables.order)):
+            if is_first[k] == wanted:
+                variables.signs[k] = variables.targets[k] = 1.0 if wanted else -1.0
+                variables.bounds[k] = costs[k]
+                variables.order[rank] = k
+                rank += 1
 
 
 @kernel
@@ -123,4 +138,7 @@ def solve(
         _start(work, function, stage == NEW_DATA)
     rows, features = work.x.shape
     state = _advance(work, function, settings, 1 + _WORK_PER_CALL // (padded(rows) * (features + 16)))
+    for k in range(len(work.variables.order)):
+        if not math.isfinite(work.variables.scores[k]):
+            state = OVERFLOWED
     return state, _read_solution(work.variables, coefs)

@@ -5,8 +5,8 @@ import numpy as np
 from rexact.kernels.arrays import Singles
 from rexact.kernels.jit import step
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.lanes import LANES, Lanes, largest, load, load_mask, spread, store, where
-from rexact.kernels.svm.rows import WIDTH, fetch_row, subtract_row
+from rexact.kernels.svm.lanes import LANES, Lanes, larger, largest, load, load_mask, spread, store, where
+from rexact.kernels.svm.rows import WIDTH, copy_from_whole, fetch_row, subtract_row
 from rexact.kernels.svm.workspace import PACKED, SLOTS, Settings, Slots, Variables, Workspace
 
 _TINY_CURVATURE = 1e-12
@@ -32,10 +32,18 @@ def row_of(variable: int, rows: int) -> int:
     return variable if variable < rows else variable - rows
 
 
+@step(_nrt=False, forceinline=True)
+def _kernel_row(work: Workspace, function: Kernel, row: int) -> int:
+    if not work.progress[PACKED]:
+        return fetch_row(work.whole, work.x, function, row)
+    copy_from_whole(work.packed, work.whole, work.x, function, row)
+    return fetch_row(work.packed, work.x, function, row)
+
+
 @step(forceinline=True)
 def _keep_best(best: Lanes, best_ranks: Lanes, offers: Lanes, ranks: Lanes) -> tuple[Lanes, Lanes]:
     """Ties go to the latest place in the list."""
-    tied_ranks = where(offers >= best, where(ranks > best_ranks, ranks, best_ranks), best_ranks)
+    tied_ranks = where(offers >= best, larger(ranks, best_ranks), best_ranks)
     return where(offers > best, offers, best), where(offers > best, ranks, tied_ranks)
 
 
@@ -145,13 +153,13 @@ def take_steps(work: Workspace, function: Kernel, settings: Settings, limit: int
         if top == -np.inf:
             return taken
         i = variables.order[rank]
-        row_i = cache.values[fetch_row(cache, work.x, function, row_of(i, rows)) :][:width]
+        row_i = cache.values[_kernel_row(work, function, row_of(i, rows)) :][:width]
         own = slots.diagonal[row_of(variables.slot_of[i], width)]
         gap, rank = _choose_second(slots, count, top, row_i, own)
         if not settings.tolerance <= gap < np.inf:
             return taken
         j = variables.order[rank]
-        row_j = cache.values[fetch_row(cache, work.x, function, row_of(j, rows)) :][:width]
+        row_j = cache.values[_kernel_row(work, function, row_of(j, rows)) :][:width]
         column = row_of(variables.slot_of[j], width)
         curvature = (own + slots.diagonal[column]) - 2.0 * row_i[column]
         length = (top - slots.scores[variables.slot_of[j]]) / (

@@ -8,11 +8,16 @@ import numpy as np
 from rexact.errors import RexactError
 from rexact.formula import Variable
 from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.svm.pairs import Classes, separate_pairs
+from rexact.kernels.svm.solver import NEW_DATA, RESUME, RUNNING
+from rexact.kernels.svm.workspace import new_workspace
 from rexact.models.svm.machine import Machine
 from rexact.models.svm.options import Options
+from rexact.models.svm.solver import check_state
 from rexact.parallel import run_all
 
-_ROWS_WORTH_THREADS = 2000
+# Squared class sizes in one job: some milliseconds, enough to be worth a thread.
+_WORK_PER_JOB = 10**6
 
 
 def class_costs(response: Variable, options: Options) -> Doubles:
@@ -35,27 +40,38 @@ def _level_of(label: Any, response: Variable) -> int:
 
 def train_classifier(x: Doubles, codes: Ints, costs: Doubles, options: Options) -> tuple[Machine, Ints]:
     """The machine, and the level of each of its classes."""
-    labels = list(dict.fromkeys(codes.tolist()))
-    members = [(codes == label).nonzero()[0] for label in labels]
-    row_costs = costs[codes]
-    coefs = np.zeros((len(x), len(labels) - 1))
-
-    def separate(pair: tuple[int, int]) -> float:
-        first, second = members[pair[0]], members[pair[1]]
-        rows = np.concatenate((first, second))
-        solver = options.solver(x.take(rows, axis=0))
-        found, rho = solver.separate(np.arange(len(rows)) < len(first), row_costs[rows])
-        coefs[first, pair[1] - 1], coefs[second, pair[0]] = found[: len(first)], found[len(first) :]
-        return rho
-
+    labels = np.array(list(dict.fromkeys(codes.tolist())))
+    numbers = np.empty(len(costs), np.int64)
+    numbers[labels] = np.arange(len(labels))
+    grouped, sizes = numbers[codes].argsort(kind="stable"), np.bincount(codes)[labels].tolist()
+    starts, coefs = np.array([0, *itertools.accumulate(sizes)]), np.empty((len(x), len(labels) - 1))
+    classes = Classes(x.take(grouped, axis=0), starts, costs[labels], coefs)
     pairs = list(itertools.combinations(range(len(labels)), 2))
-    rho = run_all(separate, pairs) if len(x) >= _ROWS_WORTH_THREADS else list(map(separate, pairs))
-    is_support = coefs.any(axis=1)
-    groups = [rows[is_support[rows]] for rows in members]
-    index, n_sv = np.concatenate(groups), np.array([len(group) for group in groups])
+    rho = np.empty(len(pairs))
+    per_job = 1 + _WORK_PER_JOB // max(sizes) ** 2
+
+    def fill(start: int) -> None:
+        chosen = pairs[start : start + per_job]
+        rows = max(sizes[first] + sizes[second] for first, second in chosen)
+        _separate(classes, np.array(chosen), rows, options, rho[start:])
+
+    run_all(fill, range(0, len(pairs), per_job))
+    support = coefs.any(axis=1).nonzero()[0]
+    ends = support.searchsorted(starts)
+    vectors, coefs = classes.x.take(support, axis=0), coefs.take(support, axis=0)
     kernel = options.kernel_function(x.shape[1])
-    machine = Machine(kernel, x.take(index, axis=0), index, coefs.take(index, axis=0), n_sv, np.array(rho))
-    return machine, np.array(labels)
+    return Machine(kernel, vectors, grouped[support], coefs, ends[1:] - ends[:-1], rho), labels
+
+
+def _separate(classes: Classes, pairs: Ints, most_rows: int, options: Options, rho: Doubles) -> None:
+    columns = classes.x.shape[1]
+    room = new_workspace(np.empty((most_rows, columns)), 1, options.cachesize, options.shrinking)
+    function, stage = options.kernel_function(columns), NEW_DATA
+    while len(pairs):
+        state, reached = separate_pairs(room, function, options.settings, stage, classes, pairs, rho)
+        check_state(state)
+        stage, done = (RESUME, reached) if state == RUNNING else (NEW_DATA, reached + 1)
+        pairs, rho = pairs[done:], rho[done:]
 
 
 def winners(decisions: Doubles, classes: int) -> Ints:

@@ -67,9 +67,11 @@ def _scaled_columns(design: Design, scale: bool | Sequence[bool], columns: int) 
 
 
 def _response(response: Variable, kind: str | None) -> Variable:
+    if np.count_nonzero(np.isinf(response.values)):
+        raise RexactError(f"{response.name} has infinite values.")
     is_factor = response.kind in ("factor", "ordered")
     if kind == CLASSIFICATION or (kind is None and is_factor):
-        if response.is_numeric and not (response.values % 1 == 0).all():
+        if response.is_numeric and not (response.values == response.values.round()).all():
             raise RexactError(f"Classes must be labels or whole numbers, and {response.name} has fractions.")
         return response.as_factor()
     if not response.is_numeric:
@@ -79,6 +81,4 @@ def _response(response: Variable, kind: str | None) -> Variable:
             else f" To classify, make it a Categorical or pass type={CLASSIFICATION!r}."
         )
         raise RexactError(f"Regression needs numbers, and {response.name} is {response.kind}.{remedy}")
-    if not np.isfinite(response.values).all():
-        raise RexactError(f"{response.name} has infinite values.")
-    return response
+    return response.with_values(response.values.copy())

@@ -2,15 +2,18 @@
 
 import functools
 import itertools
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rexact.errors import RexactError
+from rexact.errors import RexactError, refuse_options
 from rexact.kernels.arrays import Doubles
+from rexact.models.svm.extras import Extras, extra_results
 from rexact.models.svm.inputs import Inputs, column_names
 from rexact.models.svm.newdata import new_matrix
 from rexact.models.svm.options import CLASSIFICATION, REGRESSION, Options
+from rexact.models.svm.probability import class_probabilities
 from rexact.models.svm.training import train
 
 if TYPE_CHECKING:
@@ -20,10 +23,19 @@ if TYPE_CHECKING:
 class SupportVectorMachine:
     """The attributes have the names of e1071's, in snake case. Positions count from 0."""
 
-    def __init__(self, inputs: Inputs, options: Options) -> None:
+    # With probability=True
+    prob_a: Doubles | None = None
+    prob_b: Doubles | None = None
+    sigma: float | None = None
+    # With cross
+    accuracies: Doubles | None = None
+    tot_accuracy: float | None = None
+    mse: Doubles | None = None
+    tot_mse: float | None = None
+    scorrcoeff: float | None = None
+
+    def __init__(self, inputs: Inputs, options: Options, extras: Extras) -> None:
         self._inputs, self._trained = inputs, train(inputs, options)
-        if options.fitted:
-            self._trained.check_not_empty()
         machine = self._trained.machine
         self.type = REGRESSION if inputs.response.is_numeric else CLASSIFICATION
         self.kernel, self.cost, self.epsilon = options.kernel, options.cost, options.epsilon
@@ -32,42 +44,41 @@ class SupportVectorMachine:
         self.n_sv, self.tot_n_sv = machine.n_sv, len(machine.index)
         self.levels, self.labels = inputs.response.levels, self._trained.labels
         self.x_scale, self.y_scale = self._trained.x_scale, self._trained.y_scale
+        if extras.draws:
+            vars(self).update(extra_results(inputs, options, self._trained, extras))
 
-    def predict(self, newdata: Any = None, na_action: str = "omit") -> Any:
+    def predict(
+        self, newdata: Any = None, *, probability: bool = False, na_action: str = "omit", **unported: Any
+    ) -> Any:
         """Numbers or classes for new data, or else for the training rows.
 
+        With `probability`, a row gets its most probable class, which need not be the one with most votes.
         As in e1071, a row with a missing value in any column, used or not, is left out of the result.
         `na_action="exclude"` keeps its place with a missing prediction, and "fail" raises an error.
         """
-        if newdata is None:
-            return self.fitted
-        x, places = new_matrix(self._inputs.design, newdata, na_action)
-        predicted = self._predict(x)
-        if places is None:
-            return predicted
+        refuse_options("predict", unported)
+        by_probability = probability and self.type == CLASSIFICATION
+        return self._apply(self._most_probable if by_probability else self._predict, newdata, na_action)
+
+    def decision_values(self, newdata: Any = None, *, na_action: str = "omit") -> Doubles:
+        """A column for each of `pairs`, positive for the pair's first class. Regression has one column."""
+        decisions: Doubles = self._apply(self._trained.decision_values, newdata, na_action)
+        return decisions
+
+    def probabilities(self, newdata: Any = None, *, na_action: str = "omit") -> "pd.DataFrame":
+        """A column for each class, in order of first appearance in the training rows."""
         import pandas as pd
 
-        return pd.api.extensions.take(predicted, places, allow_fill=True)
-
-    def decision_values(self, newdata: Any = None, na_action: str = "omit") -> Doubles:
-        """A column for each of `pairs`, positive for the pair's first class. Regression has one column."""
-        x, places = (
-            (self._inputs.x, None) if newdata is None else new_matrix(self._inputs.design, newdata, na_action)
-        )
-        decisions = self._trained.decision_values(x)
-        if places is None:
-            return decisions
-        return np.vstack((decisions, np.full(len(self.rho), np.nan)))[places]
+        return pd.DataFrame(self._apply(self._probabilities, newdata, na_action), columns=self._class_names)
 
     @property
     def pairs(self) -> list[str]:
         """R's names for the columns of the decision values, such as "setosa/versicolor"."""
-        classes = [] if self.labels is None else [self.levels[label] for label in self.labels]
-        return ["/".join(pair) for pair in itertools.combinations(classes, 2)]
+        return ["/".join(pair) for pair in itertools.combinations(self._class_names, 2)]
 
     @functools.cached_property
     def fitted(self) -> Any:
-        return self._predict(self._inputs.x)
+        return self.predict()
 
     @property
     def residuals(self) -> Doubles:
@@ -91,6 +102,30 @@ class SupportVectorMachine:
             f"{self.tot_n_sv} support vectors of {len(self._inputs.x)} rows>"
         )
 
+    @property
+    def _class_names(self) -> list[str]:
+        return [] if self.labels is None else [self.levels[label] for label in self.labels]
+
+    def _apply(self, method: Callable[[Doubles], Any], newdata: Any, na_action: str) -> Any:
+        self._trained.check_not_empty()
+        if newdata is None:
+            return method(self._inputs.x)
+        x, places = new_matrix(self._inputs.design, newdata, na_action)
+        if places is None:
+            return method(x)
+        import pandas as pd
+
+        return pd.api.extensions.take(method(x), places, allow_fill=True)
+
     def _predict(self, x: Doubles) -> Any:
         predicted: Any = self._trained.predict(x)
         return predicted if self.labels is None else self._inputs.response.decode(predicted)
+
+    def _probabilities(self, x: Doubles) -> Doubles:
+        if self.prob_a is None or self.prob_b is None:
+            raise RexactError("Probabilities need a classifier that was fitted with probability=True.")
+        lines = np.column_stack((self.prob_a, self.prob_b))
+        return class_probabilities(self._trained.decision_values(x), lines, len(self.n_sv))
+
+    def _most_probable(self, x: Doubles) -> Any:
+        return self._inputs.response.decode(np.asarray(self.labels)[self._probabilities(x).argmax(axis=1)])

@@ -34,7 +34,7 @@ def new_matrix(design: Design, newdata: Any, na_action: str) -> tuple[Doubles, I
     if na_action == "fail":
         raise RexactError(f"{found}, the first at position {places.argmin()}.")
     warnings.warn(
-        f"{found} and get no prediction, as in R. na_action='exclude' keeps their places.", stacklevel=3
+        f"{found} and get no prediction, as in R. na_action='exclude' keeps their places.", stacklevel=4
     )
     return x, None
 

@@ -9,6 +9,7 @@ import numpy as np
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.svm.functions import KERNELS, Kernel
+from rexact.kernels.svm.workspace import Settings
 from rexact.models.svm.solver import CACHE_MB, Solver
 
 CLASSIFICATION, REGRESSION = "C-classification", "eps-regression"
@@ -33,6 +34,10 @@ class Options(NamedTuple):
     def kernel_function(self, columns: int) -> Kernel:
         gamma = 1 / columns if self.gamma is None else self.gamma
         return Kernel(KERNELS[self.kernel], gamma, self.coef0, self.degree)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.tolerance, self.shrinking)
 
     def solver(self, x: Doubles) -> Solver:
         return Solver(x, self.kernel_function(x.shape[1]), self.tolerance, self.shrinking, self.cachesize)
@@ -82,7 +87,7 @@ def _whole(name: str, value: Any) -> int:
     return int(value)
 
 
-def _flag(name: str, value: Any) -> bool:
+def flag(name: str, value: Any) -> bool:
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
         raise RexactError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
@@ -90,8 +95,8 @@ def _flag(name: str, value: Any) -> bool:
 
 def _flags(name: str, value: Any) -> bool | tuple[bool, ...]:
     if isinstance(value, bool) or np.ndim(value) != 1 or len(value) == 0:
-        return _flag(name, value)
-    flags = tuple(_flag(name, item) for item in value)
+        return flag(name, value)
+    flags = tuple(flag(name, item) for item in value)
     return flags[0] if len(flags) == 1 else flags
 
 
@@ -115,6 +120,6 @@ _CHECKS: dict[str, Any] = {
     "cachesize": _not_negative,
     "tolerance": positive,
     "epsilon": _not_negative,
-    "shrinking": _flag,
-    "fitted": _flag,
+    "shrinking": flag,
+    "fitted": flag,
 }

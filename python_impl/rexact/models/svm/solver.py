@@ -9,11 +9,28 @@ import numpy as np
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Flags, Ints
 from rexact.kernels.svm.functions import RADIAL, Kernel
-from rexact.kernels.svm.solver import CAPPED, NEW_DATA, NEW_PROBLEM, RESUME, RUNNING, pose_regression, solve
+from rexact.kernels.svm.solver import (
+    CAPPED,
+    NEW_DATA,
+    NEW_PROBLEM,
+    OVERFLOWED,
+    RESUME,
+    RUNNING,
+    pose_classes,
+    pose_regression,
+    solve,
+)
 from rexact.kernels.svm.workspace import STEPS, Settings, Workspace, new_workspace
 from rexact.models.svm.machine import Machine, kernel_matrix
 
 CACHE_MB = 400
+
+
+def check_state(state: int) -> None:
+    if state == CAPPED:
+        warnings.warn("The SVM solver reached its limit of steps before it converged.", stacklevel=2)
+    if state == OVERFLOWED:
+        raise RexactError("The kernel overflows. Scale the data, or lower gamma or the degree.")
 
 
 class Solver:
@@ -45,12 +62,11 @@ class Solver:
 
     def separate(self, first: Flags, costs: Doubles) -> tuple[Doubles, float]:
         """What `classify` finds, as a coefficient for every row, and rho."""
-        rows = len(self._x)
+        first, costs = np.array(first, bool), np.array(costs, np.float64)
+        if not first.shape == costs.shape == self._x.shape[:1]:
+            raise RexactError(f"There are {len(self._x)} rows, {first.size} classes and {costs.size} costs.")
         work = self._workspace(copies=1)
-        variables = work.variables
-        variables.signs[:rows] = variables.targets[:rows] = np.where(first, 1.0, -1.0)
-        variables.bounds[:rows] = costs
-        variables.order[:] = np.argsort(~first, kind="stable")
+        pose_classes(work.variables, first, costs)
         return self._solve(work)
 
     def regress(self, y: Doubles, cost: float, epsilon: float) -> Machine:
@@ -97,10 +113,7 @@ class Solver:
         self._stage = NEW_PROBLEM
         while state == RUNNING:
             state, rho = solve(work, self._kernel, self._settings, RESUME, coefs)
-        if state == CAPPED:
-            warnings.warn("The SVM solver reached its limit of steps before it converged.", stacklevel=2)
-        if not math.isfinite(work.variables.scores[: len(work.variables.order)].sum()):
-            raise RexactError("The kernel overflows. Scale the data, or lower gamma or the degree.")
+        check_state(state)
         return coefs, rho
 
     def _machine(self, coefs: Doubles, rho: float, index: Ints, sizes: list[int]) -> Machine:

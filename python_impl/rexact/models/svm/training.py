@@ -3,8 +3,6 @@
 import warnings
 from typing import NamedTuple
 
-import numpy as np
-
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.models.svm.classes import class_costs, train_classifier, winners
@@ -31,7 +29,6 @@ class Trained(NamedTuple):
             raise RexactError(f"The model has no support vectors: {cause}.")
 
     def decision_values(self, x: Doubles) -> Doubles:
-        self.check_not_empty()
         return self.machine.decision_values(x if self.x_scale is None else self.x_scale.apply(x))
 
     def predict(self, x: Doubles) -> Doubles | Ints:
@@ -45,6 +42,13 @@ class Trained(NamedTuple):
 
 
 def train(inputs: Inputs, options: Options) -> Trained:
+    trained = _scale_and_solve(inputs, options)
+    if options.fitted:
+        trained.check_not_empty()
+    return trained
+
+
+def _scale_and_solve(inputs: Inputs, options: Options) -> Trained:
     x_scale = scaling_of_predictors(inputs)
     x, response = inputs.x if x_scale is None else x_scale.apply(inputs.x), inputs.response
     if not response.is_numeric:
@@ -52,7 +56,7 @@ def train(inputs: Inputs, options: Options) -> Trained:
         return Trained(machine, x_scale, None, labels)
     if options.class_weights is not None:
         warnings.warn(f"Regression ignores class_weights: {response.name} is not a factor.", stacklevel=2)
-    y, y_scale = np.array(response.values[:, None]), None
+    y, y_scale = response.values.reshape(-1, 1), None
     if x_scale is not None:
         y_scale = scaling_of_response(response.name, y)
         y = y_scale.apply(y)
