@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import rexact as R
+from oracle import assert_same_stream, r, seed_both
+
+
+@pytest.mark.parametrize("rows", [9, 130])
+@pytest.mark.parametrize(
+    ("classes", "options"),
+    [(2, {}), (4, {"kernel": "linear"}), (3, {"class_weights": "inverse", "cost": 40})],
+)
+def test_class_probabilities_and_accuracies(problem, in_r, rows, classes, options):
+    data = problem(rows, classes)
+    seed_both(rows)
+    fit = R.svm("y ~ .", data, probability=True, cross=4, **options)
+    expected = r(
+        f"""fit <- e1071::svm(y ~ ., d, probability = TRUE, cross = 4{in_r(options)})
+        predicted <- predict(fit, d, probability = TRUE)
+        chances <- attr(predicted, "probabilities")
+        list(prob_a = fit$probA, prob_b = fit$probB, accuracies = fit$accuracies,
+             tot_accuracy = fit$tot.accuracy, classes = as.vector(predicted), chances = chances,
+             names = colnames(chances))""",
+        d=data,
+    )
+    assert_same_stream()
+    for name in ("prob_a", "prob_b", "accuracies", "tot_accuracy"):
+        assert_allclose(getattr(fit, name), expected[name], rtol=1e-10, atol=1e-14)
+    assert_allclose(fit.probabilities(data), expected["chances"], rtol=1e-10)
+    assert list(fit.probabilities(data)) == list(expected["names"])
+    assert list(fit.predict(data, probability=True)) == list(expected["classes"])
+
+
+@pytest.mark.parametrize(
+    "options", [{"cross": 7}, {"cross": 3, "probability": True, "scale": False}], ids=str
+)
+def test_regression_errors(problem, in_r, options):
+    data = problem(600)
+    seed_both(2)
+    fit = R.svm("y ~ .", data, **options)
+    code = f"with(e1071::svm(y ~ ., d{in_r(options)}), c(MSE, tot.MSE, scorrcoeff, sigma))"
+    sigma = [fit.sigma] if "probability" in options else []
+    assert_allclose([*fit.mse, fit.tot_mse, fit.scorrcoeff, *sigma], r(code, d=data), rtol=1e-11)
+    assert_same_stream()
+
+
+def test_a_stream_of_ones_own(problem):
+    seed_both(1)
+    fits = [R.svm("y ~ .", problem(50, 2), probability=True, rng=R.Rng(seed)) for seed in (4, 4, 5)]
+    assert_same_stream()
+    assert fits[0].prob_a == fits[1].prob_a != fits[2].prob_a
+    assert np.allclose(fits[0].probabilities().sum(axis=1), 1)
+
+
+def test_probabilities_must_be_asked_for_when_fitting(problem):
+    with pytest.raises(R.RexactError, match="probability=True"):
+        R.svm("y ~ .", problem(30, 2)).predict(probability=True)
