@@ -19,6 +19,7 @@ from .errors import RexactError as RexactError
 from .models.adaboost import adaboost as adaboost
 from .models.bagging import bagging as bagging
 from .models.c50 import c50 as c50
+from .models.c50 import c50_control as c50_control
 from .models.forest import random_forest as random_forest
 from .models.linear import lm as lm
 from .models.svm import svm as svm
