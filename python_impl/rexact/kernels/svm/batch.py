@@ -64,7 +64,8 @@ def predict_samples(
         ):
             continue
         pose_regression(work.variables, y, task.cost, task.epsilon)
-        state, rho[0] = solve(work, function, settings, NEW_DATA, coefs)
+        # A bare constant would make numba compile the solver a second time.
+        state, rho[0] = solve(work, function, settings, int(NEW_DATA), coefs)
         count = group_sizes[0] = _move_support_to_front(work.x, coefs)
         if state != CONVERGED or count == 0:
             continue
