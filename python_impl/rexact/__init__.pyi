@@ -10,6 +10,8 @@ from .arithmetic import sum as sum
 from .caret.control import train_control as train_control
 from .caret.resamples import create_data_partition as create_data_partition
 from .caret.resamples import create_folds as create_folds
+from .caret.resamples import create_multi_folds as create_multi_folds
+from .caret.resamples import create_resample as create_resample
 from .caret.training import train as train
 from .draws import rnorm as rnorm
 from .draws import runif as runif

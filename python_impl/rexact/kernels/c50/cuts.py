@@ -114,7 +114,7 @@ def offer_cut(
     offer.code_below = gaps.codes[gap]
     offer.code_above = gaps.codes[gap + 1]
     offer.branches = 2
-    choices = np.float64(stop - first)
+    choices = float(stop - first)
     if kind == NUMERIC and choices > 1:
         choices = min(choices, _threshold_choices(gaps, count, gap, values))
     divisor = weight if kind == NUMERIC else node.weight

@@ -48,10 +48,8 @@ def _can_reach(packed: Tree, at: int, level: int) -> bool:
     column = packed.nodes[at].column
     while packed.nodes[at].parent != NONE:
         parent = packed.nodes[packed.nodes[at].parent]
-        if (
-            parent.column == column
-            and parent.first_child + branch_taken(parent, level, packed.level_maps) != at
-        ):
+        branch = at - parent.first_child
+        if parent.column == column and branch_taken(parent, level, packed.level_maps) != branch:
             return False
         at = packed.nodes[at].parent
     return True

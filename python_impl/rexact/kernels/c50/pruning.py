@@ -76,7 +76,7 @@ def _decide(data: Data, tree: Tree, rows: Rows, pruning: Pruning, at: int, rules
     node = tree.nodes[at]
     as_leaf = leaf_estimate(tree.totals[at], rules)
     as_test = branches_estimate(tree, pruning, node, rules)
-    as_heir = np.float64(len(data.labels))
+    as_heir = float(len(data.labels))
     heir = _heir(data, tree, node)
     if heir != NONE:
         reached = _send_siblings_down(data, tree, rows, pruning, node, heir)

@@ -72,7 +72,7 @@ def _divide_in_two(entries: Ints, branch_of: Words, spare: Ints) -> None:
         entry = entries[k]
         # Writing to both sides avoids a jump that cannot be predicted.
         entries[np.uint32(low)] = spare[np.uint32(high)] = entry
-        branch = np.int64(branch_of[np.uint32(entry)])
+        branch = int(branch_of[np.uint32(entry)] != 0)
         low += 1 - branch
         high += branch
     copy(spare[:high], entries[low:])

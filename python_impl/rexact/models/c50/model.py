@@ -73,6 +73,8 @@ def c50(
 ) -> C50Model:
     """R's `C5.0`, on a formula and data or on x and y. Further options are those of `c50_control`."""
     x, y = x if formula is None else formula, y if data is None else data
+    if isinstance(subset, bool):  # in C5.0Control, the same name switches the grouping of levels
+        options["subset"], subset = subset, None
     frame = frame_of(x, y, missing="pass", subset=subset)
     if isinstance(x, str):
         _check_terms(x, y)

@@ -1,0 +1,1 @@
+"""R's caret: resampling, and tuning a model by it."""

@@ -1,0 +1,68 @@
+"""The data as `train` hands them to a model."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rexact.caret.strata import outcome_of
+from rexact.errors import RexactError
+from rexact.formula import Design, Frame, Variable, frame_of
+from rexact.formula.rows import Missing
+from rexact.formula.tables import take_rows
+
+
+class Inputs(NamedTuple):
+    x: Any
+    """The caller's predictors, or the columns that a formula expands to."""
+    columns: int
+    outcome: Variable
+    design: Design
+
+    @property
+    def y(self) -> Any:
+        """In the caller's own labels."""
+        outcome = self.outcome
+        if outcome.is_numeric:
+            return outcome.codes if outcome.is_integer else outcome.values
+        return outcome.decode(outcome.codes)
+
+    def predictors_in(self, newdata: Any, missing: Missing) -> Any:
+        return newdata if self.design.formula is None else _expanded(self.design.frame(newdata, missing))
+
+
+def inputs_of(formula_or_x: Any, data_or_y: Any, missing: Missing, subset: Any) -> Inputs:
+    frame = frame_of(formula_or_x, data_or_y, missing, subset=subset)
+    outcome = outcome_of(frame.response)
+    if not outcome.is_numeric:
+        _check_classes(outcome)
+    if frame.design.formula is None:
+        x = formula_or_x if frame.rows is None else take_rows(formula_or_x, frame.rows)
+        inputs = Inputs(x, len(frame.predictors), outcome, frame.design)
+    else:
+        x = _expanded(frame)
+        inputs = Inputs(x, len(x), outcome, frame.design)
+    if not inputs.columns:
+        raise RexactError("train() needs at least one predictor.")
+    return inputs
+
+
+def _check_classes(outcome: Variable) -> None:
+    if outcome.kind == "logical":
+        raise RexactError(f"{outcome.name} is logical. Make it a category to classify, or else a number.")
+    sizes = np.bincount(outcome.codes, minlength=len(outcome.levels))
+    if len(sizes) < 2:
+        raise RexactError(f"Classification needs two classes, and {outcome.name} has one.")
+    if not sizes.all():
+        raise RexactError(f"The class {outcome.levels[sizes.argmin()]!r} of {outcome.name} has no rows.")
+
+
+def _expanded(frame: Frame) -> dict[str, Any]:
+    """The model matrix without its intercept: every model sees indicators in place of factors."""
+    layout = frame.design.layout()
+    if len(set(layout.names)) < len(layout.names):
+        repeated = next(name for name in layout.names if layout.names.count(name) > 1)
+        raise RexactError(
+            f"The formula expands to two columns named {repeated!r}. Rename a column or a level."
+        )
+    columns = zip(layout.names, frame.model_matrix(order="F").T, strict=True)
+    return dict(list(columns)[layout.intercept :])

@@ -1,0 +1,89 @@
+"""Folds, partitions and bootstrap samples. Rows are positions from 0, ascending."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rexact.caret.strata import outcome_of, strata_of
+from rexact.draws import draw_samples, sample
+from rexact.errors import RexactError
+from rexact.formula.collation import sort_key
+from rexact.kernels.arrays import Ints
+from rexact.stream import Rng, stream_of
+from rexact.vectors import count_of
+
+Resamples = dict[str, Ints]
+
+
+def create_folds(
+    y: Any, k: int = 10, list: bool = True, return_train: bool = False, *, rng: Rng | None = None
+) -> Any:
+    """R's `createFolds`: the rows of each fold, by name. Without `list`, each row's fold, from 0."""
+    folds = _assign_folds(y, count_of("k", k, 1), stream_of(rng))
+    if not list:
+        return folds
+    return named("Fold", [np.flatnonzero((folds == fold) != return_train) for fold in np.unique(folds)])
+
+
+def create_multi_folds(y: Any, k: int = 10, times: int = 5, *, rng: Rng | None = None) -> Resamples:
+    """R's `createMultiFolds`: the training rows of each fold of each repeat."""
+    outcome = outcome_of(y)
+    repeats = [
+        create_folds(outcome, k, return_train=True, rng=rng) for _ in range(count_of("times", times, 1))
+    ]
+    return {
+        f"{fold}.{repeat}": rows
+        for repeat, folds in named("Rep", repeats).items()
+        for fold, rows in folds.items()
+    }
+
+
+def create_data_partition(
+    y: Any, times: int = 1, p: float = 0.5, list: bool = True, groups: int = 5, *, rng: Rng | None = None
+) -> Any:
+    """R's `createDataPartition`: the rows of each partition, by name, or else as a matrix's columns."""
+    outcome = outcome_of(y)
+    if not (isinstance(p, int | float | np.integer | np.floating) and 0 < p <= 1):
+        raise RexactError(f"p must be a share above 0 and at most 1, not {p!r}.")
+    breaks = max(2, min(count_of("groups", groups), len(outcome.values)))
+    strata = strata_of(outcome, breaks)
+    # To drop an unused level, caret makes the factor afresh, which sorts the others.
+    labels = sorted(strata, key=sort_key) if len(strata) < len(outcome.levels) else strata
+    partitions = [
+        np.sort(np.concatenate([_share_of(strata[label], p, rng) for label in labels]))
+        for _ in range(count_of("times", times, 1))
+    ]
+    return named("Resample", partitions) if list else np.column_stack(partitions)
+
+
+def create_resample(y: Any, times: int = 10, list: bool = True, *, rng: Rng | None = None) -> Any:
+    """R's `createResample`: bootstrap samples, by name, or else as a matrix's columns."""
+    size = len(outcome_of(y).values)
+    samples = np.sort(draw_samples(count_of("times", times, 1), size, size, True, stream_of(rng)))
+    return named("Resample", [*samples]) if list else samples.T
+
+
+def named(prefix: str, items: Sequence[Any]) -> dict[str, Any]:
+    width = len(str(len(items)))
+    return {f"{prefix}{number:0{width}}": item for number, item in enumerate(items, 1)}
+
+
+def _share_of(rows: Ints, p: float, rng: Rng | None) -> Any:
+    return rows if len(rows) == 1 else sample(rows, math.ceil(len(rows) * p), rng=rng)
+
+
+def _assign_folds(y: Any, k: int, rng: Rng) -> Ints:
+    outcome = outcome_of(y)
+    size = len(outcome.values)
+    folds = np.arange(size)
+    if k >= size:
+        return folds
+    strata = strata_of(outcome, min(max(size // k, 2), 5))
+    # caret goes by the text of the labels, whatever the order of the levels or the bins.
+    for label in sorted(strata, key=sort_key):
+        rounds, spares = divmod(len(strata[label]), k)
+        dealt = np.concatenate([np.tile(np.arange(k), rounds), sample(k, spares, rng=rng)])
+        folds[strata[label]] = sample(dealt, rng=rng) if rounds else dealt
+    return folds
