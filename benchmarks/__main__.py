@@ -16,6 +16,7 @@ GROUPS: dict[str, Group] = {
     "import": processes.imports,
     "compile": processes.first_calls,
     "bagging": loops.bagging,
+    "credit": models.credit,
     "lm": models.lm,
     "forest": models.forests,
     "svm": models.svms,

@@ -13,6 +13,9 @@ def r_closure(code: str, **inputs: Any) -> Callable[[], Any]:
     with (robjects.default_converter + numpy2ri.converter + pandas2ri.converter).context():
         for name, value in inputs.items():
             scope[name] = value
+    # C5.0 takes no matrix without column names.
+    naming = "for (n in ls()) if (is.matrix(get(n))) assign(n, as.matrix(as.data.frame(get(n))))"
+    rinterface.evalr(naming, envir=scope)
     for package in ("C50", "e1071", "foreach", "randomForest", "ranger"):
         robjects.r(f"suppressMessages(library({package}))")
     # The low-level interface adds only microseconds to a call.

@@ -1,50 +1,22 @@
 """Every model, fit and predict, through every interface, on one thread."""
 
-from collections import deque
+import contextlib
+import runpy
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from sklearn import ensemble, linear_model, svm
 
 import rexact as R
-from benchmarks.live_r import r_closure
+from benchmarks.matches import Contender, Match, in_python, in_r, rows_of, warm_up
 from benchmarks.problems import KINDS, Problem, problem
-from benchmarks.timing import Row, one_thread, seconds_of
+from benchmarks.timing import ROOT, Row, one_thread
 from rexact import estimators
+from rexact.parallel import thread_count
 
 SIZES = (100, 1_000, 50_000)
-_BUDGET = 0.05
-
-
-class Contender(NamedTuple):
-    name: str
-    fit: Callable[[], Any]
-    predictor: Callable[[Any], Callable[[], Any]]
-    """Given the fitted model, the call that predicts."""
-
-
-class Match(NamedTuple):
-    """One of our interfaces, and those of which the fastest is to be beaten."""
-
-    ours: Contender
-    rivals: list[Contender]
-    fit_target: float | None
-    predict_target: float | None
-
-
-class Times(NamedTuple):
-    fit: float
-    predict: float
-
-
-def in_python(name: str, fit: Callable[[], Any], new: Any) -> Contender:
-    return Contender(name, fit, lambda model: partial(model.predict, new))
-
-
-def in_r(name: str, fit: str, predict: str = "predict(model, new)", **inputs: Any) -> Contender:
-    return Contender(name, r_closure(fit, **inputs), lambda model: r_closure(predict, model=model, **inputs))
 
 
 def _beside_r(
@@ -72,7 +44,7 @@ def _lm_matches(data: Problem, classes: bool) -> list[Match]:
     return [formula, plain._replace(rivals=[r_plain]), Match(plain.ours, [peer], None, None)]
 
 
-def forest_peers(data: Problem, classes: bool, trees: int, threads: int = 1) -> list[Contender]:
+def _forest_peers(data: Problem, classes: bool, trees: int, threads: int = 1) -> list[Contender]:
     """With randomForest's default mtry and node size."""
     width = data.new.shape[1]
     mtry = int(width**0.5) if classes else width // 3
@@ -89,24 +61,23 @@ def forest_peers(data: Problem, classes: bool, trees: int, threads: int = 1) -> 
     return [ranger, _estimator("scikit-learn", scikit, data, "codes")]
 
 
-def _trees(rows: int) -> int:
-    return {100: 500, 1_000: 100}.get(rows, 5)
+def _is_large(rows: int) -> bool:
+    return rows == SIZES[-1]
 
 
 def _forest_matches(data: Problem, classes: bool) -> list[Match]:
-    trees = _trees(len(data.data))
+    trees = {100: 500, 1_000: 100, 50_000: 20 if classes else 5}[len(data.data)]
     learner = partial(R.random_forest, ntree=trees)
     forest = estimators.RandomForestClassifier if classes else estimators.RandomForestRegressor
     ours = _estimator("estimator", forest(ntree=trees), data, "factors")
     beside_r = _beside_r(data, learner, f"randomForest({{}}, ntree = {trees})", "factors", 5)
-    return [*beside_r, Match(ours, forest_peers(data, classes, trees), 2, None)]
+    return [*beside_r, Match(ours, _forest_peers(data, classes, trees), 2, None)]
 
 
 def _svm_matches(data: Problem, classes: bool) -> list[Match]:
-    epsilon = 0.1 if len(data.data) <= 1000 else 0.5
-    beside_r = _beside_r(
-        data, partial(R.svm, epsilon=epsilon), f"svm({{}}, epsilon = {epsilon})", "dummies", 5
-    )
+    epsilon, scale = (0.5, False) if _is_large(len(data.data)) else (0.1, True)
+    call = f"svm({{}}, epsilon = {epsilon}, scale = {str(scale).upper()})"
+    beside_r = _beside_r(data, partial(R.svm, epsilon=epsilon, scale=scale), call, "dummies", 5)
     # Neither estimator scales, so that both solve the same problem.
     ours = estimators.SVC(scale=False) if classes else estimators.SVR(scale=False, epsilon=epsilon)
     peer = svm.SVC(gamma="auto") if classes else svm.SVR(gamma="auto", epsilon=epsilon)
@@ -115,54 +86,60 @@ def _svm_matches(data: Problem, classes: bool) -> list[Match]:
 
 
 def _c50_matches(data: Problem, classes: bool) -> list[Match]:
-    trials = 10 if len(data.data) <= 1000 else 2
+    trials = 2 if _is_large(len(data.data)) else 10
     beside_r = _beside_r(data, partial(R.c50, trials=trials), f"C5.0({{}}, trials = {trials})", "factors", 1)
     ours = _estimator("estimator", estimators.C50Classifier(trials=trials), data, "factors")
     return [*beside_r, beside_r[1]._replace(ours=ours)]
 
 
-def times_of(contender: Contender) -> Times:
-    fitted: deque[Any] = deque(maxlen=1)
-    fit = seconds_of(lambda: fitted.append(contender.fit()), _BUDGET)
-    return Times(fit, seconds_of(contender.predictor(fitted[-1]), _BUDGET))
-
-
-def _rows(case: str, matches: list[Match]) -> Iterator[Row]:
-    contenders = {id(c): c for match in matches for c in (match.ours, *match.rivals)}
-    times = {key: times_of(contender) for key, contender in contenders.items()}
-    for (index, action), match in product(enumerate(Times._fields), matches):
-        theirs, name = min((times[id(rival)][index], rival.name) for rival in match.rivals)
-        target = (match.fit_target, match.predict_target)[index]
-        yield Row(f"{case}, {action}, {match.ours.name}", times[id(match.ours)][index], name, theirs, target)
-
-
 def _grid(
-    matches_of: Callable[[Problem, bool], list[Match]], tasks: tuple[bool, ...], noise: float
+    matches_of: Callable[[Problem, bool], list[Match]], tasks: tuple[bool, ...], easy_if_large: bool = False
 ) -> Iterator[Row]:
     with one_thread():
         for classes, rows, kind in product(tasks, SIZES, KINDS):
-            data = problem(kind, rows, min(rows, 10_000), classes, noise if rows > 1000 else 0.5)
+            data = problem(kind, rows, min(rows, 10_000), classes, easy_if_large and _is_large(rows))
             matches = matches_of(data, classes)
             if rows == SIZES[0]:
-                list(_rows("loading and compiling", matches))
-            yield from _rows(f"{'classes' if classes else 'regression'}, {rows:,} rows, {kind}", matches)
+                warm_up(matches)
+            yield from rows_of(f"{'classes' if classes else 'regression'}, {rows:,} rows, {kind}", matches)
 
 
 def lm() -> Iterator[Row]:
     """lm on one thread. All grids have 10 predictors, and predict as many rows as they fit, up to 10,000."""
-    return _grid(_lm_matches, (False,), 0.5)
+    return _grid(_lm_matches, (False,))
 
 
 def forests() -> Iterator[Row]:
-    """Forests on one thread: 500 trees on 100 rows, 100 on 1,000 and 5 on 50,000."""
-    return _grid(_forest_matches, (False, True), 0.5)
+    """Forests on one thread: 500 trees on 100 rows, 100 on 1,000, and on 50,000 20 (classes) or 5."""
+    return _grid(_forest_matches, (False, True))
 
 
 def svms() -> Iterator[Row]:
-    """SVMs on one thread. So that R ends soon, 50,000 rows have little noise and an epsilon of 0.5."""
-    return _grid(_svm_matches, (False, True), 0.02)
+    """SVMs on one thread. So that R ends soon, 50,000 rows are an easy problem: unscaled, epsilon 0.5."""
+    return _grid(_svm_matches, (False, True), easy_if_large=True)
 
 
 def c50() -> Iterator[Row]:
     """C5.0 on one thread: 10 trials, and 2 on 50,000 rows."""
-    return _grid(_c50_matches, (True,), 0.5)
+    return _grid(_c50_matches, (True,))
+
+
+def credit() -> Iterator[Row]:
+    """The models of the credit experiments: 1,000 rows and 20 predictors, 13 of them factors."""
+    with contextlib.chdir(ROOT):
+        table = runpy.run_path("python_impl/ports/credit_data.py")["credit"].rename(
+            columns={"Good.Loan": "y"}
+        )
+    data = Problem(table, table.drop(columns="y"))
+    forest = _beside_r(data, R.random_forest, "randomForest({})", "factors", 10)[0]
+    boosted = _beside_r(data, partial(R.c50, trials=40), "C5.0({}, trials = 40)", "factors", 5)[0]
+
+    def beside_peers(threads: int, target: float | None) -> Match:
+        return Match(forest.ours, _forest_peers(data, True, 500, threads), target, None)
+
+    with one_thread():
+        warm_up([forest, boosted, beside_peers(1, 2)])
+        yield from rows_of("500 trees, one thread", [forest, beside_peers(1, 2)])
+        yield from rows_of("C5.0 with 40 trials, one thread", [boosted])
+    # Each tree follows on from the draws of the last, so an exact forest grows on one thread whatever it has.
+    yield from rows_of(f"500 trees, {thread_count()} threads", [beside_peers(thread_count(), None)])

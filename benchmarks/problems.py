@@ -36,10 +36,13 @@ def _coded(table: pd.DataFrame, coding: str) -> pd.DataFrame:
     )
 
 
-def problem(kind: str, rows: int, new_rows: int, classes: bool, noise: float) -> Problem:
-    """Tied columns have 7 to 25 distinct values. With factors, half of the columns have 3 to 7 levels."""
+def problem(kind: str, rows: int, new_rows: int, classes: bool, easy: bool) -> Problem:
+    """Tied columns have 7 to 25 distinct values. With factors, half of the columns have 3 to 7 levels.
+
+    An easy problem has little noise, and a gap between its classes.
+    """
     rng = np.random.default_rng(rows)
-    x = rng.uniform(-1, 1, (rows + new_rows, PREDICTORS))
+    x = rng.uniform(-1, 1, (3 * (rows + new_rows), PREDICTORS))
     counts = {"numeric": {}, "tied": {j: 7 + 2 * j for j in range(PREDICTORS)}}.get(
         kind, {j: 3 + j // 2 for j in range(0, PREDICTORS, 2)}
     )
@@ -49,7 +52,9 @@ def problem(kind: str, rows: int, new_rows: int, classes: bool, noise: float) ->
         x[:, j] = rng.permutation(np.linspace(-1, 1, count))[codes]
         if kind == "factor":
             columns[f"x{j}"] = pd.Categorical.from_codes(codes, pd.Index([f"level{k}" for k in range(count)]))
-    y = 2 * x[:, 0] + np.sin(2 * x[:, 1]) + x[:, 2] * x[:, 3] + x[:, 5] ** 2 + rng.normal(0, noise, len(x))
-    table = pd.DataFrame(columns)
+    noise = rng.normal(0, 0.02 if easy else 0.5, len(x))
+    y = 2 * x[:, 0] + np.sin(2 * x[:, 1]) + x[:, 2] * x[:, 3] + x[:, 5] ** 2 + noise
     response = pd.Categorical(np.where(y > np.median(y), "high", "low")) if classes else y
-    return Problem(table.assign(y=response)[:rows], table[rows:].reset_index(drop=True))
+    gap = 0.6 if easy and classes else 0
+    table = pd.DataFrame(columns).assign(y=response)[abs(y - np.median(y)) >= gap].reset_index(drop=True)
+    return Problem(table[:rows], table[rows : rows + new_rows].drop(columns="y"))
