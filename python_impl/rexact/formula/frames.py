@@ -132,8 +132,6 @@ def xy_frame(
 ) -> Frame:
     """The frame of `y ~ .`, for predictors and a response that come apart."""
     table = Table(x)
-    if y is None:
-        raise RexactError("The response y is missing.")
     variables = [variable_of("y", y), *map(table.variable, table.names)]
     if len(variables[0].values) != table.size:
         raise RexactError(f"x has {table.size} rows, but y has {len(variables[0].values)} values.")
@@ -157,6 +155,13 @@ def frame_of(
     if isinstance(formula_or_x, str):
         return model_frame(formula_or_x, data_or_y, missing or "omit", drop_unused, subset)
     return xy_frame(formula_or_x, data_or_y, missing or "fail", drop_unused, subset)
+
+
+def given_pair(function: str, formula: Any, data: Any, x: Any, y: Any) -> tuple[Any, Any]:
+    """For `frame_of`, from a model's arguments. x and y may also come in the places of the other two."""
+    if (formula is None) == (x is None) or (data is None) == (y is None):
+        raise RexactError(f"{function}() needs a formula and data, or x and y.")
+    return x if formula is None else formula, y if data is None else data
 
 
 def _check_named(table: Table) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from rexact.errors import RexactError, check_choice, refuse_options
-from rexact.formula import Design, Frame, frame_of
+from rexact.formula import Design, Frame, frame_of, given_pair
 from rexact.kernels.arrays import Doubles, Flags, Ints
 from rexact.kernels.linear import least_squares
 
@@ -164,10 +164,18 @@ class LinearModel:
         return -float(stdtrit(self.df_residual, (1 - level) / 2))
 
 
-def lm(formula: Any, data: Any, *, subset: Any = None, **unported: Any) -> LinearModel:
-    """R's `lm`. Predictors and a response may stand in place of the formula and the data."""
+def lm(
+    formula: Any = None,
+    data: Any = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    subset: Any = None,
+    **unported: Any,
+) -> LinearModel:
+    """R's `lm`, from a formula and data, or from x and y."""
     refuse_options("lm", unported)
-    frame = frame_of(formula, data, drop_unused=True, subset=subset)
+    frame = frame_of(*given_pair("lm", formula, data, x, y), drop_unused=True, subset=subset)
     system = _system(frame)
     width = len(system) - 1
     diagonal, estimates = np.empty(width), np.empty(width)

@@ -90,12 +90,13 @@ def test_subset():
 
 def test_x_and_y():
     x = DATA[["x", "n.obs"]].to_numpy()
-    assert_array_equal(R.lm(x, DATA.y).predict(x), R.lm("y ~ x + n.obs", DATA).predict(DATA))
+    assert_array_equal(R.lm(x=x, y=DATA.y).predict(x), R.lm("y ~ x + n.obs", DATA).predict(DATA))
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
+        (lambda: R.lm("y ~ x"), "needs a formula and data, or x and y"),
         (lambda: R.lm("a ~ x", DATA), "numeric response"),
         (lambda: R.lm("log(zero) ~ x", DATA), "infinite values"),
         (lambda: R.lm("y ~ x", DATA, weights=DATA.x), "does not support weights"),
