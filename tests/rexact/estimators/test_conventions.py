@@ -26,7 +26,7 @@ from rexact.estimators import (
 # Each estimator, a parameter, and two values of it, the better one last.
 SEARCHES = [
     (RandomForestClassifier(ntree=51, random_state=1), "maxnodes", [2, 40]),
-    (RandomForestRegressor(ntree=50, random_state=1), "maxnodes", [1, 40]),
+    (RandomForestRegressor(ntree=50, random_state=1), "maxnodes", [2, 40]),
     (SVC(), "gamma", [1e3, 0.2]),
     (SVR(), "cost", [1e-3, 1]),
     (C50Classifier(), "min_cases", [200, 2]),

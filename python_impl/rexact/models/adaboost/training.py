@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rexact.errors import RexactError, check_choice, refuse_options
-from rexact.formula import Frame, Variable, frame_of
+from rexact.formula import Frame, Variable, frame_of, given_pair
 from rexact.formula.rows import Missing
 from rexact.kernels.arrays import Flags
 from rexact.kernels.boosting.rounds import cast_vote, reweight
@@ -37,9 +37,7 @@ def adaboost(
     """
     rounds = count_of("rounds", rounds, least=1)
     check_choice("na_action", na_action, (None, "omit", "fail"))
-    if (formula is None) == (x is None) or (data is None) == (y is None):
-        raise RexactError("adaboost() needs a formula and data, or x and y.")
-    frame = frame_of(x if formula is None else formula, y if data is None else data, na_action)
+    frame = frame_of(*given_pair("adaboost", formula, data, x, y), na_action)
     if not frame.predictors:
         raise RexactError("adaboost() needs at least one predictor.")
     classes = _two_classes(frame.response)
