@@ -79,7 +79,8 @@ def apply(function: str, x: ArrayLike) -> Any:
 
 
 def _elements(x: ArrayLike, na_rm: bool) -> Doubles:
-    values = doubles("x", x).ravel(order="F")  # R runs down the columns of a matrix
+    ready = type(x) is np.ndarray and x.dtype == np.float64 and x.flags.behaved
+    values = np.ravel(x if ready else doubles("x", x), order="F")  # R runs down the columns of a matrix
     return values[~np.isnan(values)] if na_rm else values
 
 

@@ -121,10 +121,12 @@ def _weighted(p: Doubles, size: float, replace: bool, stream: Rng) -> Ints:
         weighted.by_aliases(state, len(p) * p, order, order.copy(), out, stream.sample_kind == "Rounding")
         return out
     weighted.sort_descending(p, order)
+    if replace:
+        weighted.with_replacement(state, p.cumsum(), order, out)
+        return out
     mass, stride = 1.0, _STEPS_BETWEEN_INTERRUPTS // len(p) + 1
     for start in range(0, len(out), stride):
-        left = len(p) if replace else len(p) - start
-        mass = weighted.by_running_sum(
-            state, p[:left], order, mass, bool(replace), out[start : start + stride]
+        mass = weighted.without_replacement(
+            state, p[: len(p) - start], order, mass, out[start : start + stride]
         )
     return out

@@ -28,7 +28,9 @@ def doubles(name: str, values: Any) -> Doubles:
 def is_missing(item: object) -> bool:
     """None, NaN or pandas's NA."""
     unequal = item != item
-    return item is None or not isinstance(unequal, bool | np.bool_) or bool(unequal)
+    if isinstance(unequal, bool | np.bool_):
+        return item is None or bool(unequal)
+    return unequal is item  # NA compares to NA, and an array to another array
 
 
 def count_of(name: str, value: Any, least: int = 0) -> int:

@@ -79,7 +79,17 @@ def test_powers_of_special_values():
     assert_array_equal(R.power(x, y), r("x^y", x=x, y=y))
 
 
-@pytest.mark.parametrize("x", [["1", "2"], [1, None, "2"], pd.Categorical([1, 2]), [1j], [[1], [2, 3]]])
+@pytest.mark.parametrize(
+    "x",
+    [
+        ["1", "2"],
+        [1, None, "2"],
+        pd.Categorical([1, 2]),
+        [1j],
+        pd.Series([np.ones(2), np.ones(3)]),
+        [[1], [2, 3]],
+    ],
+)
 def test_only_numbers_are_taken(x):
     with pytest.raises(R.RexactError, match="x must hold numbers"):
         R.mean(x)

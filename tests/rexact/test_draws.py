@@ -66,7 +66,7 @@ def test_equal_probabilities(seeded, population, size, replace):
 def test_weights(seeded, population, replace):
     rng = np.random.default_rng(population)
     tied = np.r_[1.0, rng.integers(0, 4, population - 1)]
-    for weights in (rng.random(population), rng.random(population) ** 9, np.ones(population), tied):
+    for weights in (rng.random(population), rng.random(population) ** 40, np.ones(population), tied):
         for size in (1, int(np.count_nonzero(weights))):
             expected = r(f"sample({population}, {size}, {str(replace).upper()}, weights)", weights=weights)
             assert_array_equal(R.sample(population, size, replace, weights) + 1, expected)

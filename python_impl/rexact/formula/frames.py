@@ -13,7 +13,7 @@ from rexact.formula.rows import Missing, complete_rows, positions_of
 from rexact.formula.syntax import Node, quoted
 from rexact.formula.tables import Table
 from rexact.formula.terms import terms_of
-from rexact.formula.variables import Variable, variable_of
+from rexact.formula.variables import Kind, Variable, variable_of
 from rexact.kernels.arrays import Doubles, Ints
 
 
@@ -30,35 +30,28 @@ class Design(NamedTuple):
     memory: Memory
 
     def layout(self, intercept: bool | None = None) -> Layout:
+        calls = {i for i, node in enumerate(self.expressions) if node.kind != "name"}
         shapes = tuple(
-            _shape(
-                v.name,
-                self.formula is not None and self.expressions[i].kind == "name",
-                v.kind,
-                v.levels,
-                v.values.shape[1:],
-            )
-            for i, v in enumerate(self.predictors)
+            _shape(name, self.formula is not None and i not in calls, kind, levels, values.shape[1:])
+            for i, (name, kind, values, levels, _, _, _) in enumerate(self.predictors)
         )
         return layout_of(shapes, self.terms, self.intercept if intercept is None else intercept)
 
     def frame(self, newdata: Any, missing: Missing = "fail") -> "Frame":
         """The predictors in new data, with the levels that they had in training. The response is empty."""
         table = Table(newdata)
-        if self.expressions and table.is_named:
-            found = [evaluate(node, table, self.memory) for node in self.expressions]
-        elif self.formula is not None:
+        if self.formula is not None:
             _check_named(table)
-            found = []
+        if table.is_named and len(self.expressions) == len(self.predictors):
+            found = [evaluate(node, table, self.memory) for node in self.expressions]
         elif len(table.names) == len(self.predictors):
             found = [table.variable_at(i) for i in range(len(table.names))]
         else:
             raise RexactError(f"The new data need {len(self.predictors)} columns, not {len(table.names)}.")
         predictors = tuple(map(_conformed, found, self.predictors))
-        frame = Frame(self, self.response, predictors, table.size, None, table.block)
         rows = None if missing == "pass" else complete_rows(predictors, missing)
         if rows is None:
-            return frame
+            return Frame(self, self.response, predictors, table.size, None, table.block)
         return Frame(self, self.response, tuple(_taken(v, rows) for v in predictors), len(rows), rows)
 
 
@@ -71,15 +64,6 @@ class Frame(NamedTuple):
     """Positions in the user's data, unless all rows are here in order."""
     block: Doubles | None = None
     """The predictors side by side, if they came as a matrix of numbers."""
-
-    def take(self, rows: Ints, drop_unused: bool = False) -> "Frame":
-        """The frame of a model that is fitted to these rows only."""
-        response, *predictors = (
-            _with_model_levels(_taken(v, rows), drop_unused) for v in (self.response, *self.predictors)
-        )
-        design = self.design._replace(response=response.without_values(), predictors=_emptied(predictors))
-        positions = rows if self.rows is None else self.rows[rows]
-        return Frame(design, response, tuple(predictors), len(rows), positions)
 
     def model_matrix(self, intercept: bool | None = None, order: Literal["C", "F"] = "C") -> Doubles:
         """A fresh array. Without an intercept, the first factor has a column for every level."""
@@ -170,7 +154,7 @@ def _check_named(table: Table) -> None:
 
 
 @functools.lru_cache(maxsize=4096)
-def _shape(name: str, quote: bool, kind: Any, levels: tuple[str, ...], columns: tuple[int, ...]) -> Shape:
+def _shape(name: str, quote: bool, kind: Kind, levels: tuple[str, ...], columns: tuple[int, ...]) -> Shape:
     return Shape(quoted(name) if quote else name, kind, levels, columns[0] if columns else 1)
 
 

@@ -2,9 +2,10 @@
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rexact.errors import RexactError
 from rexact.formula.polynomials import polynomial_contrasts
@@ -12,6 +13,7 @@ from rexact.formula.variables import Kind, Variable
 from rexact.kernels.arrays import Doubles
 
 MAX_COLUMNS = 1_000_000
+MAX_CELLS = 2**31  # the most that R's lm takes
 
 
 class Shape(NamedTuple):
@@ -83,8 +85,8 @@ def _column_names(shape: Shape, every_level: bool) -> list[str]:
     return [label + (f".{'LQC'[k - 1]}" if k <= 3 else f"^{k}") for k in range(1, len(levels))]
 
 
-def _columns(variable: Variable, every_level: bool) -> Doubles:
-    """One row for each column of the matrix."""
+def _columns(variable: Variable, every_level: bool) -> NDArray[Any]:
+    """One row for each column of the matrix. Indicators stay booleans, which are an eighth of the size."""
     values = variable.values
     if variable.is_numeric:
         return values.T if values.ndim > 1 else values[None]
@@ -93,11 +95,15 @@ def _columns(variable: Variable, every_level: bool) -> Doubles:
         coded = values == np.arange(float(not every_level), count)[:, None]
     else:
         coded = polynomial_contrasts(count).T[:, np.fmax(values, 0).astype(np.int64)]
-    with_gaps: Doubles = coded + 0 * values  # NaN stays NaN
-    return with_gaps
+    gaps = np.isnan(values)
+    return np.where(gaps, np.nan, coded) if np.count_nonzero(gaps) else np.asarray(coded)
 
 
 def transposed_matrix(layout: Layout, variables: Sequence[Variable], size: int) -> Doubles:
+    if len(layout.names) * size > MAX_CELLS:
+        widest = max(variables, key=lambda variable: len(variable.levels))
+        cause = f" {widest.name} has {len(widest.levels):,} levels." if widest.levels else ""
+        raise RexactError(f"A model matrix of {size:,} rows by {len(layout.names):,} is too large.{cause}")
     matrix = np.empty((len(layout.names), size))
     start = int(layout.intercept)
     matrix[:start] = 1

@@ -15,6 +15,7 @@ from rexact.kernels.linear import least_squares
 if TYPE_CHECKING:
     import pandas as pd
 
+_PANEL = 16
 _STEPS_BETWEEN_INTERRUPTS = 10**9
 
 
@@ -179,9 +180,9 @@ def lm(
     system = _system(frame)
     width = len(system) - 1
     diagonal, estimates = np.empty(width), np.empty(width)
-    rank, stride = 0, _STEPS_BETWEEN_INTERRUPTS // system.size + 1
-    for start in range(0, width, stride):
-        rank = least_squares.triangulate(system, diagonal, start, min(start + stride, width), rank)
+    rank = 0
+    for start in range(0, width, _PANEL):
+        rank = least_squares.triangulate(system, diagonal, start, min(start + _PANEL, width), rank)
     least_squares.solve(system, diagonal, rank, estimates)
     residuals, upper = system[-1].copy(), system[:-1, :rank].copy()
     return LinearModel(frame.design, frame.response.values - residuals, residuals, estimates, diagonal, upper)

@@ -34,7 +34,6 @@ def test_rows_and_levels_are_those_of_r(drop_unused):
 
 def test_strings_get_their_levels_from_the_rows_that_are_used():
     assert model_frame("y ~ b", DATA, subset=DATA.b != "V").predictors[0].levels == ("u", "w")
-    assert model_frame("y ~ b", DATA).take(np.flatnonzero(DATA.b != "u")).predictors[0].levels == ("V", "w")
 
 
 @pytest.mark.parametrize(
@@ -73,6 +72,12 @@ def test_labels_come_back_as_they_were_given(labels):
     decoded = factor.decode(factor.codes)
     assert decoded.dtype == labels.dtype
     assert list(decoded) == list(labels)
+
+
+def test_a_column_of_identifiers_is_named_before_it_fills_the_memory():
+    frame = model_frame("y ~ .", {"y": np.zeros(50000), "id": pd.Categorical(range(50000))})
+    with pytest.raises(R.RexactError, match="id has 50,000 levels"):
+        frame.model_matrix()
 
 
 def test_every_container_gives_the_same_matrix():

@@ -24,6 +24,7 @@ def assert_close(actual, expected):
         "y ~ x + 0",
         "y ~ zero + x + twice + m",
         "y ~ a:b",
+        "y ~ zero + x * b + o * l + factor(n.obs) + twice + poly(x, 2)",
         "y ~ b + l - 1",
         "log(n.obs) ~ poly(x, 3) * b + o",
         "l ~ x",

@@ -39,7 +39,7 @@ def _reflect(normal: Doubles, x: Doubles) -> None:
 
 
 @step(_nrt=False)
-def _triangulate(system: Doubles, column: int, rank: int) -> float:
+def _clear(system: Doubles, column: int, rank: int) -> float:
     """Clear a column below the diagonal, and return its diagonal entry: 0 if the column is aliased."""
     normal = system[column, rank:]
     remaining = _length(normal)
@@ -50,18 +50,25 @@ def _triangulate(system: Doubles, column: int, rank: int) -> float:
     for i in range(len(normal)):
         normal[i] /= signed
     normal[0] += 1
-    for later in range(column + 1, len(system)):
-        _reflect(normal, system[later, rank:])
     return -signed
 
 
 @kernel
 def triangulate(system: Doubles, diagonal: Doubles, start: int, stop: int, rank: int) -> int:
-    """Work through the columns from `start` to `stop`, and return the rank so far."""
-    for column in range(start, stop):
-        diagonal[column] = _triangulate(system, column, rank)
-        rank += diagonal[column] != 0
-    return rank
+    """Work through the columns from `start` to `stop`, and return the rank so far.
+
+    Each later column takes all their reflections while it is in the CPU's cache.
+    """
+    row = rank
+    for column in range(start, len(system)):
+        row = rank
+        for earlier in range(start, min(column, stop)):
+            if diagonal[earlier] != 0:
+                _reflect(system[earlier, row:], system[column, row:])
+                row += 1
+        if column < stop:
+            diagonal[column] = _clear(system, column, row)
+    return row
 
 
 @step(_nrt=False)
@@ -95,10 +102,7 @@ def fit_samples(whole: Doubles, samples: Ints, system: Doubles, diagonal: Double
         for column in range(len(whole)):
             for i in range(samples.shape[1]):
                 system[column, i] = whole[column, samples[k, i]]
-        rank = 0
-        for column in range(len(diagonal)):
-            diagonal[column] = _triangulate(system, column, rank)
-            rank += diagonal[column] != 0
+        rank = triangulate(system, diagonal, 0, len(diagonal), 0)
         _back_substitute(system, diagonal, rank, out[k])
 
 

@@ -32,8 +32,24 @@ def sort_descending(p: Doubles, order: Ints) -> None:
 
 
 @kernel
-def by_running_sum(state: Words, p: Doubles, order: Ints, mass: float, replace: bool, out: Ints) -> float:
-    """Without replacement, drawn entries leave `p` and `order`. Returns the mass that remains."""
+def with_replacement(state: Words, running_sums: Doubles, order: Ints, out: Ints) -> None:
+    for i in range(len(out)):
+        target = uniform(state)
+        chosen, candidates = 0, len(running_sums)
+        while candidates > 256:
+            half = candidates >> 1
+            chosen += half * (running_sums[chosen + half - 1] < target)
+            candidates -= half
+        # Among a few, counting is faster than branches that cannot be predicted.
+        nearby = running_sums[chosen : chosen + candidates - 1]
+        for k in range(len(nearby)):
+            chosen += nearby[k] < target
+        out[i] = order[chosen]
+
+
+@kernel
+def without_replacement(state: Words, p: Doubles, order: Ints, mass: float, out: Ints) -> float:
+    """Drawn entries leave `p` and `order`. Returns the mass that remains."""
     last = len(p) - 1
     for i in range(len(out)):
         target = mass * uniform(state)
@@ -42,12 +58,13 @@ def by_running_sum(state: Words, p: Doubles, order: Ints, mass: float, replace: 
             chosen += 1
             running += p[chosen]
         out[i] = order[chosen]
-        if not replace:
-            mass -= p[chosen]
-            later_p, later_order = p[chosen : last + 1], order[chosen : last + 1]
-            for k in range(last - chosen):
-                later_p[k], later_order[k] = later_p[k + 1], later_order[k + 1]
-            last -= 1
+        mass -= p[chosen]
+        later_p, later_order = p[chosen : last + 1], order[chosen : last + 1]
+        for k in range(last - chosen):
+            later_p[k] = later_p[k + 1]
+        for k in range(last - chosen):
+            later_order[k] = later_order[k + 1]
+        last -= 1
     return mass
 
 
