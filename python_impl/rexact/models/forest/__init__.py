@@ -1,5 +1,6 @@
 """R's randomForest."""
 
+from rexact.models.forest.fits import Forest
 from rexact.models.forest.fitting import random_forest
 
-__all__ = ["random_forest"]
+__all__ = ["Forest", "random_forest"]
