@@ -23,7 +23,7 @@ class Task(NamedTuple):
     epsilon: float
 
 
-@step(_nrt=False)
+@step
 def _take_scaled(
     x: Doubles, rows: Ints, scaled: Flags, centres: Doubles, scales: Doubles, out: Doubles
 ) -> bool:

@@ -91,3 +91,20 @@ def decide(function: Kernel, model: Expansion, x: Doubles, decisions: Doubles) -
                         in_doubt |= abs(decisions[start + lane, pair]) < doubt
             if not in_doubt:
                 break
+
+
+@kernel
+def vote(decisions: Doubles, labels: Ints, winners: Ints) -> None:
+    """Fill in the label of the class that wins most pairs. Ties go to the earliest class."""
+    votes = np.empty(len(labels), np.int64)
+    for row in range(len(decisions)):
+        for group in range(len(labels)):
+            votes[group] = 0
+        pair = best = 0
+        for first in range(len(labels)):
+            for second in range(first + 1, len(labels)):
+                votes[first if decisions[row, pair] > 0 else second] += 1
+                pair += 1
+            if votes[first] > votes[best]:
+                best = first
+        winners[row] = labels[best]

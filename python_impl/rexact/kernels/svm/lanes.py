@@ -122,9 +122,8 @@ def _load_mask(builder: Any, masks: Any, block: Any) -> Any:
     return builder.bitcast(builder.load(builder.gep(masks, [block])), _BITS)
 
 
-def _any_of(builder: Any, mask: Any) -> Any:
-    word = ir.IntType(LANES)
-    return builder.icmp_unsigned("!=", builder.bitcast(mask, word), word(0))
+def _bits_of(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), ir.IntType(64))
 
 
 def _to_single(builder: Any, values: Any) -> Any:
@@ -151,7 +150,8 @@ Operand = Lanes | float
 
 spread: Callable[[float], Lanes] = _instruction(_lanes, lambda _, values: values)
 where: Callable[[Mask, Operand, Operand], Lanes] = _instruction(_lanes, ir.IRBuilder.select)
-any_of: Callable[[Mask], bool] = _instruction(types.boolean, _any_of)
+bits_of: Callable[[Mask], int] = _instruction(types.int64, _bits_of)
+lane_of: Callable[[Lanes, int], float] = _instruction(types.float64, ir.IRBuilder.extract_element)
 differ_as_singles: Callable[[Lanes, Lanes], Mask] = _instruction(_mask, _differ_as_singles)
 low_bits_as_exponent: Callable[[Lanes], Lanes] = _instruction(_lanes, _low_bits_as_exponent)
 

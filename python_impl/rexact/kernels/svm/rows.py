@@ -14,7 +14,7 @@ from rexact.kernels.svm.functions import (
     is_approximated,
     quick_values,
 )
-from rexact.kernels.svm.lanes import LANES, any_of, differ_as_singles, load, spread, store
+from rexact.kernels.svm.lanes import LANES, bits_of, differ_as_singles, load, spread, store
 
 WIDTH, _LATEST, _LOBBY, _CAPACITY, _NEXT_IN_LOBBY, _NEXT_BEYOND = range(6)
 _NEVER_ASKED, _EVICTED = -2, -1
@@ -35,6 +35,7 @@ class Cache(NamedTuple):
     place_of: Ints  # for each data row, its place in `values`, or a negative mark
     holders: Ints  # the data row in each place, or -1
     counters: Ints
+    nonzero: Ints  # scratch, with room for every feature
 
 
 @step(_nrt=False, forceinline=True)
@@ -72,21 +73,24 @@ def fill_diagonal(function: Kernel, tiles: Doubles, features: int, width: int, d
 
 
 @step(_nrt=False)
-def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, values: Singles) -> None:
+def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, nonzero: Ints, values: Singles) -> None:
     features = len(point)
-    norm = 0.0
+    norm, used = 0.0, 0
+    # Factors make most features zero, and a zero adds nothing to a dot product.
     for feature in range(features):
         norm += point[feature] * point[feature]
+        nonzero[used] = feature
+        used += point[feature] != 0
     for column in range(0, len(values), LANES):
         start = column * (features + 1)
         measure = spread(0.0)
-        for feature in range(features):
-            measure = measure + load(tiles, start + feature * LANES) * point[feature]
+        for k in range(used):
+            measure = measure + load(tiles, start + nonzero[k] * LANES) * point[np.uint64(nonzero[k])]
         if function.kind == RADIAL:
             measure = (load(tiles, start + features * LANES) + norm) - (measure + measure)
         found = quick_values(function, measure)
         # Rounding is monotonic: if both ends of the error bound round alike, so does the library's value.
-        if is_approximated(function) and any_of(
+        if is_approximated(function) and bits_of(
             differ_as_singles(found * (1 - QUICK_ERROR), found * (1 + QUICK_ERROR))
         ):
             found = exact_values(function, measure)
@@ -115,7 +119,9 @@ def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
     place, width = int(cache.place_of[row]), int(cache.counters[WIDTH])
     if place < 0:
         place = _claim_place(cache.place_of, cache.holders, cache.counters, row)
-        _compute_row(function, x[row], cache.tiles, cache.values[place * width : (place + 1) * width])
+        _compute_row(
+            function, x[row], cache.tiles, cache.nonzero, cache.values[place * width : (place + 1) * width]
+        )
     cache.counters[_LATEST] = place
     return place * width
 

@@ -57,7 +57,7 @@ def pose_regression(variables: Variables, y: Doubles, cost: float, epsilon: floa
         variables.order[k] = k
 
 
-@step(inline="always")
+@step(_nrt=False)
 def _start(work: Workspace, function: Kernel, is_new_data: bool) -> None:
     variables, rows, count = work.variables, len(work.x), len(work.variables.order)
     if is_new_data:
@@ -83,7 +83,7 @@ def _shrink(work: Workspace, function: Kernel, tolerance: float) -> None:
     pack_if_sparse(work, function)
 
 
-@step(inline="always")
+@step(_nrt=False)
 def _advance(work: Workspace, function: Kernel, settings: Settings, budget: int) -> int:
     variables, progress, count = work.variables, work.progress, len(work.variables.order)
     cap = max(_STEP_CAP, 100 * count)

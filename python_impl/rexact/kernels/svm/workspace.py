@@ -74,13 +74,14 @@ def new_workspace(x: Doubles, copies: int, cache_mb: float, shrinking: bool) -> 
     fields, tiles = doubles[: 9 * size].reshape(9, size), doubles[9 * size :]
     ints = np.empty((8, size), np.int64)
     counters = np.empty((3, 6), np.int64)
+    nonzero = np.empty(features, np.int64)
     masks = np.empty((2, size // LANES), np.uint16)
     return Workspace(
         x,
         Variables(fields[0], fields[1], fields[2], fields[3], fields[4], ints[0, :count], ints[1]),
         Slots(fields[5], fields[6], fields[7], masks[0], masks[1]),
-        Cache(tiles[:tile_size], values[:singles], ints[2], ints[3], ints[4], counters[0]),
-        Cache(tiles[tile_size:], values[singles:], ints[5], ints[6], ints[7], counters[1]),
+        Cache(tiles[:tile_size], values[:singles], ints[2], ints[3], ints[4], counters[0], nonzero),
+        Cache(tiles[tile_size:], values[singles:], ints[5], ints[6], ints[7], counters[1], nonzero),
         fields[8],
         counters[2],
     )

@@ -72,17 +72,3 @@ def _separate(classes: Classes, pairs: Ints, most_rows: int, options: Options, r
         check_state(state)
         stage, done = (RESUME, reached) if state == RUNNING else (NEW_DATA, reached + 1)
         pairs, rho = pairs[done:], rho[done:]
-
-
-def winners(decisions: Doubles, classes: int) -> Ints:
-    """The class with the most votes. Ties go to the lowest number."""
-    wins = decisions.T > 0
-    if classes == 2:
-        return np.where(wins[0], 0, 1)
-    votes = np.zeros((classes, len(decisions)), np.int32)
-    for first in range(classes - 1):
-        own, wins = wins[: classes - first - 1], wins[classes - first - 1 :]
-        votes[first] += own.sum(axis=0)
-        votes[first + 1 :] += ~own
-    chosen: Ints = votes.argmax(axis=0)
-    return chosen

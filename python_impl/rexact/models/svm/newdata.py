@@ -10,12 +10,15 @@ from rexact.formula import Design
 from rexact.formula.tables import Table
 from rexact.kernels.arrays import Doubles, Flags, Ints
 from rexact.models.svm.inputs import matrix_of
+from rexact.models.svm.machine import kernel_matrix
 from rexact.vectors import is_missing
 
 
 def new_matrix(design: Design, newdata: Any, na_action: str) -> tuple[Doubles, Ints | None]:
     """The matrix of the complete rows. With "exclude", also each row's place in it, or -1."""
     check_choice("na_action", na_action, ("omit", "exclude", "fail"))
+    if design.formula is None and _is_ready(newdata, len(design.predictors)):
+        return kernel_matrix(newdata), None
     frame = design.frame(newdata, "omit")
     x = matrix_of(frame)
     if design.formula is None and frame.rows is None:
@@ -37,6 +40,12 @@ def new_matrix(design: Design, newdata: Any, na_action: str) -> tuple[Doubles, I
         f"{found} and get no prediction, as in R. na_action='exclude' keeps their places.", stacklevel=4
     )
     return x, None
+
+
+def _is_ready(data: Any, columns: int) -> bool:
+    """Reading a wide matrix column by column would take longer than predicting from it."""
+    is_matrix = type(data) is np.ndarray and data.dtype.kind in "fiub" and data.shape[1:] == (columns,)
+    return is_matrix and bool(np.isfinite(data).all())
 
 
 def _gaps_in_other_columns(design: Design, table: Table) -> list[Flags]:

@@ -3,9 +3,12 @@
 import warnings
 from typing import NamedTuple
 
+import numpy as np
+
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.models.svm.classes import class_costs, train_classifier, winners
+from rexact.kernels.svm.decisions import vote
+from rexact.models.svm.classes import class_costs, train_classifier
 from rexact.models.svm.inputs import Inputs
 from rexact.models.svm.machine import Machine
 from rexact.models.svm.options import Options
@@ -35,7 +38,9 @@ class Trained(NamedTuple):
         """Numbers in the response's units, or positions among its levels."""
         decisions = self.decision_values(x)
         if self.labels is not None:
-            return self.labels[winners(decisions, len(self.labels))]
+            winners = np.empty(len(x), np.int64)
+            vote(decisions, self.labels, winners)
+            return winners
         if self.y_scale is None:
             return decisions[:, 0]
         return decisions[:, 0] * self.y_scale.scale + self.y_scale.center
