@@ -2,7 +2,7 @@ PIXI_VERSION := 0.69.0
 PIXI := .pixi/tool/bin/pixi
 INSTALLED := .pixi/envs/default/.installed
 # The environment needs only its PATH, and `pixi run` would add most of a second to each command.
-RUN := env -u R_HOME PYTHONNOUSERSITE=1 PATH="$(CURDIR)/.pixi/envs/default/bin:$$PATH"
+RUN := env -u R_HOME -u PYTHONDONTWRITEBYTECODE PYTHONNOUSERSITE=1 PATH="$(CURDIR)/.pixi/envs/default/bin:$$PATH"
 
 .PHONY: setup parity gate test bench lint
 
@@ -24,9 +24,12 @@ lint: setup
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) actionlint
 
 $(INSTALLED): pyproject.toml pixi.lock | $(PIXI)
 	$(PIXI) install --locked
+	@# The packages' own bytecode is stale once installed, and scripts run without writing any.
+	-@$(RUN) python -W ignore -m compileall -qq -j0 -x '/tests?/' .pixi/envs/default/lib/python3.12 harness python_impl
 	touch $@
 
 $(PIXI):

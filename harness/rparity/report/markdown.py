@@ -9,7 +9,7 @@ from rparity.report import tables, wording
 from rparity.result import ExperimentResult, Result, ValueResult
 
 _MARKUP = re.compile(
-    r"""[\\`*\[\]<&~#]
+    r"""[\\`*\[\]&~#] | <(?!\s)
     | (?<![^\W_])_ | _(?![^\W_])  # inside a word, an underscore is no emphasis
     | :(?=//) | (?<=www)\.  # bare links
     | ^> | ^[-+](?![\d.])  # what would open a quotation, a list or a rule
@@ -40,13 +40,13 @@ def _opening(result: Result) -> Iterator[str]:
 def _experiment(experiment: ExperimentResult, images: Mapping[str, str]) -> Iterator[str]:
     yield f"## {_text(experiment.name)}"
     title = _text(experiment.title)
-    seeds = f", over {experiment.runs} seeds" if experiment.runs > 1 else ""
-    scripts = f"{_code(experiment.r.script)} against {_code(experiment.python.script)}{seeds}"
+    scripts = f"{_code(experiment.r.script)} against {_code(experiment.python.script)}"
+    scripts += wording.over_seeds(experiment)
     yield f"**{title}**<br>\n{scripts}" if title else scripts
     yield from map(_text, wording.paragraphs(experiment.notes))
-    for error in wording.experiment_errors(experiment):
+    if errors := wording.experiment_errors(experiment):
         yield f"**{wording.TITLES['error']}**"
-        yield _fenced(error)
+        yield from map(_fenced, errors)
     if findings := wording.findings(experiment):
         yield from _finding(experiment, *findings[0])
         others = [block for finding in findings[1:] for block in _finding(experiment, *finding)]

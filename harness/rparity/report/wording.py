@@ -110,6 +110,13 @@ def sides(experiment: ExperimentResult) -> dict[str, Side]:
     return {"R": experiment.r, "Python": experiment.python}
 
 
+def over_seeds(experiment: ExperimentResult) -> str:
+    """Follows the names of the two scripts."""
+    if experiment.runs == 1:
+        return ""
+    return f", over {experiment.runs} seeds. The values, times and points shown are the first run's."
+
+
 def findings(experiment: ExperimentResult) -> list[tuple[str, ValueResult]]:
     """The values that did not pass, each with a label. The first divergence leads."""
     first = experiment.first_divergence
@@ -148,7 +155,7 @@ def value_notes(value: ValueResult) -> list[tuple[str, str]]:
     """What a row of the table leaves unsaid. A finding gives its own details and hints."""
     said = [("Accepted difference", value.accepted), ("Tolerance", value.reason)]
     if value.verdict == "pass":
-        said += [("Found", detail) for detail in value.details]
+        said += [("Found", detail.removeprefix(f"{value.name}: ")) for detail in value.details]
         said += [("Hint", hint) for hint in value.hints]
     said += [("Note", note) for note in value.notes]
     return [(label, text) for label, text in said if text]

@@ -1,0 +1,5 @@
+import sys
+
+from rparity.cli import console
+
+sys.exit(console())

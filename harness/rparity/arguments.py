@@ -1,0 +1,80 @@
+"""The command line's grammar."""
+
+import argparse
+from pathlib import Path
+
+import rparity
+from rparity.config.model import SAMPLE_KINDS, UP_TO, Experiment, Margin, Tolerance
+
+_STATUS = "Exit status: 0 parity, 1 a difference, 2 could not judge. Scripts run with your own rights."
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="rparity", description=rparity.__doc__, epilog=_STATUS)
+    top.add_argument("--version", action="version", version=f"rparity {rparity.__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=summary, epilog=_STATUS, allow_abbrev=False
+        )
+
+    check = command("check", "compare two scripts, with no configuration")
+    run = command("run", "run the experiments of rparity.toml")
+    record = command("record", "store R's answers, so that `run --recorded` needs no R")
+    init = command("init", "add two scripts to rparity.toml")
+    doctor = command("doctor", "say what the set-up lacks, and how to get it")
+    for each in (check, init):
+        each.add_argument("r", metavar="ORIGINAL.R", type=Path)
+        each.add_argument("python", metavar="PORT.py", type=Path)
+    for each in (run, record):
+        each.add_argument(
+            "experiments", nargs="*", metavar="EXPERIMENT", help="default: all but the slow ones"
+        )
+    for each in (run, record, init, doctor):
+        each.add_argument(
+            "--config", metavar="FILE", type=Path, default=Path("rparity.toml"), help="default: %(default)s"
+        )
+    run.add_argument("--recorded", action="store_true", help="take R's answers from the recordings")
+    _add_settings(check)
+    for each in (check, run):
+        each.add_argument(
+            "--out", metavar="DIR", type=Path, help="write Markdown, HTML, JSON and JUnit reports"
+        )
+        each.add_argument("--json", metavar="FILE", type=Path, help="write the result as JSON")
+    return top
+
+
+def _add_settings(check: argparse.ArgumentParser) -> None:
+    add = check.add_argument
+    add("--compare", metavar="a,b", action="append", help="default: all variables that share a name")
+    add("--rtol", metavar="X", type=float, help=f"relative tolerance (default: {Tolerance.rtol:g})")
+    add("--atol", metavar="X", type=float, help="absolute tolerance (default: none)")
+    add(
+        "--sample-kind",
+        choices=SAMPLE_KINDS,
+        help="the sampler of both sides; Rounding is that of R before 3.6",
+    )
+    add("--collation", metavar="LOCALE", help=f"how R sorts text (default: {Experiment.collation})")
+    add(
+        "--up-to", metavar="NAME=KIND", action="append", type=_forgiveness, help=f"forgive {', '.join(UP_TO)}"
+    )
+    add("--use-r", metavar="NAME", action="append", help="give the port R's value")
+    add("--seeds", metavar="N", type=int, help="judge equivalence over N seeds")
+    add("--hold-seeds", metavar="K", type=int, help="leave the first K seed calls as they are")
+    add("--margin", metavar="2%", help=f"over seeds, how far means may differ (default: {Margin()}%)")
+    add("--distance-limit", metavar="X", type=float, help="over seeds, the limit for vectors (default: 1.25)")
+    add(
+        "--timeout",
+        metavar="S",
+        type=float,
+        help=f"seconds for each script (default: {Experiment.timeout:g})",
+    )
+    add("--workdir", metavar="DIR", help="where the scripts run")
+
+
+def _forgiveness(text: str) -> tuple[str, list[str]]:
+    name, _, kinds = text.rpartition("=")
+    if not name or not kinds:
+        raise argparse.ArgumentTypeError(f"expected NAME=KIND, such as scores=sign, not {text!r}")
+    return name, kinds.split(",")

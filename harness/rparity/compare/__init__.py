@@ -1,0 +1,1 @@
+"""Decides whether two values agree. Pure functions, with no hints and no output."""

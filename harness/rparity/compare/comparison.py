@@ -1,0 +1,45 @@
+"""Compares two values: structure first, then every element."""
+
+from dataclasses import dataclass
+
+from rparity.compare.elements import Difference, compare_elements
+from rparity.compare.forgiveness import forgive
+from rparity.compare.place import Place
+from rparity.compare.structure import Mismatch, Pair, Unjudged, align
+from rparity.config.model import Rule
+from rparity.values.model import Value
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pairs: tuple[Pair, ...]  # with Python's side as forgiven
+    mismatches: tuple[Mismatch, ...]
+    differences: tuple[Difference, ...]
+    unjudged: tuple[Unjudged, ...]
+    largest: float
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.mismatches or self.differences)
+
+    @property
+    def agrees(self) -> bool:
+        return not self.differs and not self.unjudged
+
+    @property
+    def value_pairs(self) -> list[Pair]:
+        return [pair for pair in self.pairs if not pair.is_row_labels]
+
+
+def compare(r: Value, python: Value, rule: Rule, place: Place) -> Comparison:
+    findings = list(align(r, python, place, ignore_names="names" in rule.up_to))
+    pairs = forgive([finding for finding in findings if isinstance(finding, Pair)], rule.up_to)
+    measured = [compare_elements(pair, rule.tolerance) for pair in pairs]
+    forgiven = "levels" if "labels" in rule.up_to else None
+    return Comparison(
+        pairs=tuple(pairs),
+        mismatches=tuple(each for each in findings if isinstance(each, Mismatch) and each.kind != forgiven),
+        differences=tuple(difference for difference in measured if len(difference.positions)),
+        unjudged=tuple(finding for finding in findings if isinstance(finding, Unjudged)),
+        largest=max((difference.largest for difference in measured), default=0.0),
+    )

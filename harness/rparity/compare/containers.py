@@ -1,0 +1,97 @@
+"""Views one container as another, where only the storage differs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rparity.compare.place import r_member
+from rparity.values.model import Array, Frame, Items, Labels, Value, plain
+from rparity.values.names import as_label
+
+
+@dataclass(frozen=True)
+class Members:
+    """The parts of a list, a frame or an array, and how each language reaches one."""
+
+    values: tuple[Value, ...]
+    names: tuple[str, ...] | None
+    keyed: bool
+    r_path: Callable[[int], str]
+    python_path: Callable[[int], str]
+    row_labels: Labels = None
+    positional: bool = False  # a matrix's columns keep their order, even against a frame's
+
+
+def label_texts(labels: Labels) -> tuple[str, ...] | None:
+    return None if labels is None else tuple(map(as_label, labels.tolist()))
+
+
+def members(value: Items | Frame) -> Members:
+    names = value.names
+    if isinstance(value, Frame):
+        keys = names or range(len(value.columns))
+        return Members(
+            value.columns,
+            names,
+            names is not None,
+            lambda position: r_member(names, position),
+            lambda position: f"[{keys[position]!r}]",
+            value.row_labels,
+        )
+    accessors = value.accessors
+    return Members(
+        value.items,
+        names,
+        value.keyed,
+        lambda position: r_member(names, position),
+        lambda position: accessors[position] if accessors else f"[{position}]",
+    )
+
+
+def columns_of(matrix: Array) -> Members:
+    columns = tuple(
+        replace(matrix, data=data, missing=missing, labels=(None,))
+        for data, missing in zip(matrix.data.T, matrix.missing.T, strict=True)
+    )
+    return Members(
+        columns,
+        label_texts(matrix.labels[1]),
+        False,
+        lambda position: f"[, {position + 1}]",
+        lambda position: f"[:, {position}]",
+        matrix.labels[0],
+    )
+
+
+def rows_of(array: Array, with_numbers: bool) -> Members:
+    """The elements of a vector, or the slices of an array. Numeric labels are names only if asked for."""
+    is_vector = array.data.ndim == 1
+    rows = tuple(
+        replace(
+            array,
+            data=array.data[position : position + 1] if is_vector else array.data[position],
+            missing=array.missing[position : position + 1] if is_vector else array.missing[position],
+            labels=(None,) if is_vector else array.labels[1:],
+            indexer=None if is_vector else "",
+        )
+        for position in range(len(array.data))
+    )
+    labels = array.labels[0]
+    return Members(
+        rows,
+        label_texts(labels) if labels is not None and (with_numbers or labels.dtype == object) else None,
+        False,
+        lambda position: f"[{position + 1}{', ' * (array.data.ndim - 1)}]",
+        lambda position: "" if array.indexer is None else f"{array.indexer}[{position}]",
+    )
+
+
+def stacked(rows: Value) -> Array | None:
+    """A list of equal rows as one array."""
+    if not isinstance(rows, Items):
+        return rows if isinstance(rows, Array) else None
+    arrays = [array for row in rows.items if (array := stacked(row)) is not None]
+    if len(arrays) != len(rows.items) or len({(array.kind, array.data.shape) for array in arrays}) != 1:
+        return None
+    return plain(arrays[0].kind, np.stack([a.data for a in arrays]), np.stack([a.missing for a in arrays]))

@@ -1,0 +1,119 @@
+"""Chooses which values of two traces are compared, and says why the others are not."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from rparity.config.model import Experiment, Probe, Request
+from rparity.config.table import nearest
+from rparity.result import NotCompared
+from rparity.trace import Observation, Trace
+from rparity.values.model import Opaque, leaves
+from rparity.values.names import match_names, python_name
+
+BORROWED = "borrowed from R"
+
+
+@dataclass(frozen=True)
+class Pairing:
+    requests: tuple[Request, ...]  # in the order that R assigns them
+    left_out: tuple[NotCompared, ...]
+    last: str | None = None  # with pairing by name, the value that must be among those compared
+
+
+def pair_values(experiment: Experiment, r: Trace, python: Trace) -> Pairing:
+    borrowed = {python_name(name) for name in experiment.use_r}
+    pairing = (
+        _as_asked(experiment, r, borrowed)
+        if experiment.requests
+        else _by_name(experiment, r, python, borrowed)
+    )
+    up_to = {python_name(name): kinds for name, kinds in experiment.up_to.items()}
+
+    def with_up_to(request: Request) -> Request:
+        kinds = request.rule.up_to | up_to.get(python_name(request.name), frozenset())
+        return replace(request, rule=replace(request.rule, up_to=kinds))
+
+    return replace(pairing, requests=tuple(map(with_up_to, pairing.requests)))
+
+
+def find_key(trace: Trace, probe: Probe) -> str | None:
+    """The trace's own spelling of what a probe asks for."""
+    if probe.key in trace.observations:
+        return probe.key
+    spelled = [key for key in trace.observations if python_name(key) == python_name(probe.key)]
+    return spelled[0] if len(spelled) == 1 else None
+
+
+def why_absent(trace: Trace, probe: Probe, side: str) -> str:
+    if probe.assignment is not None and (key := find_key(trace, Probe(probe.text))):
+        count = trace.observations[key].origin.assignments
+        return f"{side} has {count} top-level statement(s) that assign {key}, not {probe.assignment}."
+    names = [name for name, seen in trace.observations.items() if seen.origin.role != "code"]
+    return f"{side} has no top-level variable {probe.text}. {nearest(probe.text, names[-200:])}"
+
+
+def unreadable(r: Trace, probes: Iterable[Probe]) -> Iterator[str]:
+    """Why R's trace cannot answer these probes."""
+    for probe in probes:
+        if (key := find_key(r, probe)) is None:
+            yield why_absent(r, probe, "R")
+        elif opaque := next(
+            (leaf for leaf in leaves(r.observations[key].value) if isinstance(leaf, Opaque)), None
+        ):
+            yield f"R's {key} is, or holds, {opaque.why}."
+
+
+def _as_asked(experiment: Experiment, r: Trace, borrowed: Collection[str]) -> Pairing:
+    keys = {request.name: find_key(r, request.r) for request in experiment.requests}
+    position = {key: (seen.origin.step, at) for at, (key, seen) in enumerate(r.observations.items())}
+    ordered = sorted(
+        experiment.requests, key=lambda each: position.get(keys[each.name] or "", (len(r.steps), 0))
+    )
+    left_out = [NotCompared(each.name, BORROWED) for each in ordered if each.python.text in borrowed]
+    left_out += [
+        NotCompared(name, BORROWED if python_name(name) in borrowed else "not asked for")
+        for name, seen in r.observations.items()
+        if name not in keys.values() and seen.origin.role not in ("code", "counter")
+    ]
+    return Pairing(tuple(each for each in ordered if each.python.text not in borrowed), tuple(left_out))
+
+
+def _by_name(experiment: Experiment, r: Trace, python: Trace, borrowed: Collection[str]) -> Pairing:
+    ours, theirs = (
+        [name for name, seen in trace.observations.items() if seen.origin.role not in ("code", "counter")]
+        for trace in (r, python)
+    )
+    partners = {ours[at]: theirs[there] for at, there in match_names(ours, theirs).items()}
+    requests, left_out = [], []
+    for name in ours:
+        partner = partners.get(name)
+        if why := _why_not(name, r.observations[name], python.observations.get(partner or ""), borrowed):
+            left_out.append(NotCompared(name, why))
+        else:
+            requests.append(Request(name, Probe(name), Probe(partners[name]), experiment.rule))
+    paired = set(partners.values())
+    left_out += [NotCompared(name, "only in Python") for name in theirs if name not in paired]
+    left_out += dict.fromkeys([*_never_compared(r.observations), *_never_compared(python.observations)])
+    last = next((name for name in reversed(ours) if _is_comparable(r.observations[name])), None)
+    return Pairing(tuple(requests), tuple(left_out), last)
+
+
+def _why_not(name: str, r: Observation, python: Observation | None, borrowed: Collection[str]) -> str:
+    if python_name(name) in borrowed:
+        return BORROWED
+    if isinstance(r.value, Opaque) and not r.value.refused:
+        return r.value.why
+    if python is None:
+        return "only in R"
+    return python.value.why if isinstance(python.value, Opaque) and not python.value.refused else ""
+
+
+def _never_compared(observations: Mapping[str, Observation]) -> Iterator[NotCompared]:
+    reasons = {"code": "a function or module", "counter": "a loop counter"}
+    for name, seen in observations.items():
+        if seen.origin.role in reasons:
+            yield NotCompared(name, reasons[seen.origin.role])
+
+
+def _is_comparable(seen: Observation) -> bool:
+    return all(leaf.refused for leaf in leaves(seen.value) if isinstance(leaf, Opaque))

@@ -1,0 +1,40 @@
+"""Where a part lies inside a value, as an expression to paste into each language."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+
+from rparity.values.model import Array
+from rparity.values.names import make_name
+
+
+@dataclass(frozen=True)
+class Place:
+    r: str
+    python: str
+
+    def at(self, r: str = "", python: str = "") -> "Place":
+        return Place(self.r + r, self.python + python)
+
+    def __str__(self) -> str:
+        return self.r if self.r == self.python else f"{self.r} (Python: {self.python})"
+
+
+def r_member(names: tuple[str, ...] | None, position: int) -> str:
+    name = names[position] if names else ""
+    if not name or (names and names.index(name) != position):
+        return f"[[{position + 1}]]"
+    return f"${name}" if make_name(name) == name else f"[[{json.dumps(name, ensure_ascii=False)}]]"
+
+
+def r_element(array: Array, position: int) -> str:
+    return "" if array.data.size == 1 else _subscript(array, position, base=1)
+
+
+def python_element(array: Array, position: int) -> str:
+    return "" if array.indexer is None else array.indexer + _subscript(array, position, base=0)
+
+
+def _subscript(array: Array, position: int, base: int) -> str:
+    return f"[{', '.join(str(index + base) for index in np.unravel_index(position, array.data.shape))}]"

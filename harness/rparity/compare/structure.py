@@ -1,0 +1,205 @@
+"""Walks two values together and pairs their arrays. Nothing is broadcast, recycled or truncated."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from rparity.compare.containers import Members, columns_of, label_texts, members, rows_of, stacked
+from rparity.compare.place import Place
+from rparity.values.display import describe, some
+from rparity.values.model import Array, Data, Frame, Items, Labels, Null, Opaque, Value, plain
+from rparity.values.names import as_label, match_names, same_name
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two arrays of one size, whose elements pair by position."""
+
+    place: Place
+    r: Array
+    python: Array
+    is_row_labels: bool = False
+    python_rows: Data | None = None  # where each row stood in Python, if they were put in R's order
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    kind: Literal["structure", "names", "levels"]
+    text: str
+    r: tuple[str, ...] = field(default=(), repr=False)
+    python: tuple[str, ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Unjudged:
+    text: str
+    refused: bool
+
+
+Finding = Pair | Mismatch | Unjudged
+
+
+def align(r: Value, python: Value, place: Place, ignore_names: bool) -> Iterator[Finding]:
+    return _Aligner(ignore_names).values(r, python, place)
+
+
+@dataclass(frozen=True)
+class _Aligner:
+    ignore_names: bool
+
+    def values(self, r: Value, python: Value, place: Place) -> Iterator[Finding]:
+        if isinstance(r, Opaque) or isinstance(python, Opaque):
+            for side, path, value in (("R", place.r, r), ("Python", place.python, python)):
+                if isinstance(value, Opaque):
+                    yield Unjudged(f"{side}'s {path} is {value.why}", value.refused)
+        elif isinstance(r, Null) or isinstance(python, Null):
+            if not (_is_nothing(r) and _is_nothing(python)):
+                yield _other_structure(r, python, place)
+        elif isinstance(r, Array) and isinstance(python, Array):
+            yield from self._arrays(r, python, place)
+        elif _is_grid(r) and isinstance(python, Items) and not python.names and (array := stacked(python)):
+            yield from self.values(r, array, Place(place.r, f"np.array({place.python})"))
+        elif (ours := _members(r, python)) and (theirs := _members(python, r)):
+            yield from self._members(ours, theirs, place, _other_structure(r, python, place))
+        else:
+            yield _other_structure(r, python, place)
+
+    def _arrays(self, r: Array, python: Array, place: Place) -> Iterator[Finding]:
+        if _significant(r.data.shape) != _significant(python.data.shape):
+            yield _other_structure(r, python, place)
+            return
+        if (r.levels is not None) and r.kind == "text" and python.kind in ("number", "logical"):
+            python = _as_text(python)  # a factor can hold the class 1 only as "1"
+        kinds = {"number" if each.kind == "logical" else each.kind for each in (r, python)}
+        if len(kinds) > 1 and not (r.gaps.all() or python.gaps.all()):
+            yield Mismatch("structure", f"{place}: R has {_kind(r)}, Python {_kind(python)}")
+            return
+        yield from self._row_labels(r.labels[0], python.labels[0], place)
+        for ours, theirs in zip(r.labels[1:], python.labels[1:], strict=False):
+            if _are_comparable(ours, theirs):
+                yield from self._names(label_texts(ours), label_texts(theirs), place)
+        if None not in (r.levels, python.levels) and r.levels != python.levels and not self.ignore_names:
+            yield _other_texts("levels", r.levels or (), python.levels or (), place)
+        yield Pair(place, r, python)
+
+    def _row_labels(self, r: Labels, python: Labels, place: Place) -> Iterator[Pair]:
+        if r is None or python is None or self.ignore_names or not _are_comparable(r, python):
+            return
+        if len(r) == len(python):  # otherwise the columns report it
+            ours, theirs = (
+                each if each.dtype == object else np.array(label_texts(each), object) for each in (r, python)
+            )
+            yield Pair(place, plain("text", ours), plain("text", theirs), is_row_labels=True)
+
+    def _names(
+        self, r: tuple[str, ...] | None, python: tuple[str, ...] | None, place: Place
+    ) -> Iterator[Mismatch]:
+        if r and python and not self.ignore_names and not all(map(same_name, r, python)):
+            yield _other_texts("names", r, python, place)
+
+    def _members(self, r: Members, python: Members, place: Place, unlike: Mismatch) -> Iterator[Finding]:
+        partners = dict(enumerate(range(len(r.values))))
+        if python.keyed and not r.positional and r.names is not None and r.names != python.names:
+            matched = match_names(r.names or (), python.names or ())
+            complete = len(matched) == len(r.values) == len(python.values)
+            if complete or not self.ignore_names or len(r.values) != len(python.values):
+                partners = matched
+                if not complete:
+                    yield _other_keys(r.names or (), python.names or (), matched, place)
+            else:  # the names that do not match pair up in order
+                spare = iter(sorted(set(partners) - set(matched.values())))
+                partners = {ours: matched[ours] if ours in matched else next(spare) for ours in partners}
+        elif len(r.values) != len(python.values):
+            yield unlike
+            return
+        else:
+            yield from self._names(r.names, python.names, place)
+        yield from self._row_labels(r.row_labels, python.row_labels, place)
+        for ours, theirs in sorted(partners.items()):
+            inner = place.at(r.r_path(ours), python.python_path(theirs))
+            yield from self.values(r.values[ours], python.values[theirs], inner)
+
+
+def _members(value: Array | Frame | Items, other: Array | Frame | Items) -> Members | None:
+    """`value` cut into the parts that match those of `other`, if there is one way to do so."""
+    is_table = isinstance(other, Frame) or (isinstance(other, Items) and other.keyed)
+    if isinstance(value, Frame):
+        return members(value)
+    if isinstance(value, Items):
+        # With no names, a list could hold a frame's rows as well as its columns; and a dict has no order.
+        unnamed = not value.names and bool(value.items) and is_table
+        return None if unnamed else members(value)
+    if isinstance(other, Frame) and value.data.ndim == 1:
+        column = replace(value, labels=(None,))
+        return Members((column,), None, False, lambda _: "", lambda _: "", value.labels[0])
+    if is_table and value.data.ndim == 2:
+        return replace(columns_of(value), positional=isinstance(other, Frame))
+    if isinstance(other, Frame) or len(value.data) > max(1000, 2 * len(other.items)):  # type: ignore[union-attr]
+        return None
+    return None if is_table and value.labels[0] is None and value.data.size else rows_of(value, is_table)
+
+
+def _is_grid(value: Value) -> bool:
+    return isinstance(value, Frame) or (isinstance(value, Array) and value.data.ndim > 1)
+
+
+def _is_nothing(value: Value) -> bool:
+    """None stands for NULL and for NA."""
+    if isinstance(value, Array):
+        return value.data.size <= 1 and bool(value.missing.all())
+    return isinstance(value, Null) or (isinstance(value, Items) and not value.items)
+
+
+def _significant(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return shape[:1] if shape[1:] == (1,) else shape
+
+
+def _are_comparable(r: Labels, python: Labels) -> bool:
+    """Numbers may be mere row numbers, so they count only against text that spells numbers."""
+    if r is None or python is None:
+        return False
+    texts = [labels for labels in (r, python) if labels.dtype == object]
+    return len(texts) == 2 or any(label.removeprefix("-").isdecimal() for labels in texts for label in labels)
+
+
+def _as_text(array: Array) -> Array:
+    distinct, codes = np.unique(array.data, return_inverse=True)
+    texts = np.array([as_label(each) for each in distinct.tolist()], object)
+    return replace(array, kind="text", data=texts[codes].reshape(array.data.shape), missing=array.gaps)
+
+
+def _kind(array: Array) -> str:
+    return f"a {array.kind} ({describe(array)})" if array.data.size == 1 else describe(array)
+
+
+def _other_structure(r: Value, python: Value, place: Place) -> Mismatch:
+    ours, theirs = (_kind(each) if isinstance(each, Array) else describe(each) for each in (r, python))
+    return Mismatch("structure", f"{place}: R has {ours}, Python {theirs.replace('NULL', 'None')}")
+
+
+def _other_texts(
+    kind: Literal["names", "levels"], r: tuple[str, ...], python: tuple[str, ...], place: Place
+) -> Mismatch:
+    first = next((at for at, pair in enumerate(zip(r, python, strict=False)) if pair[0] != pair[1]), 0)
+    start = first if first >= 8 else 0
+    where = f" from number {start + 1}" if start else ""
+    return Mismatch(
+        kind,
+        f"{place}: the {kind} differ{where}. R: {some(r[start:])}. Python: {some(python[start:])}",
+        r,
+        python,
+    )
+
+
+def _other_keys(
+    r: tuple[str, ...], python: tuple[str, ...], matched: dict[int, int], place: Place
+) -> Mismatch:
+    taken = set(matched.values())
+    only_r = tuple(name for at, name in enumerate(r) if at not in matched)
+    only_python = tuple(name for at, name in enumerate(python) if at not in taken)
+    sides = [
+        f"only {side} has {some(names)}" for side, names in (("R", only_r), ("Python", only_python)) if names
+    ]
+    return Mismatch("names", f"{place}: {'; '.join(sides)}", only_r, only_python)

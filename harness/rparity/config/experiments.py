@@ -1,0 +1,124 @@
+"""Reads experiments from rparity.toml, or from the same keys given on the command line."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rparity.config.model import MAX_SEEDS, SAMPLE_KINDS, CurveSpec, Experiment, Request, Rule
+from rparity.config.rules import RULE_KEYS, VALUE_KEYS, read_request, read_rule, read_up_to
+from rparity.config.table import Table, nearest
+from rparity.errors import ConfigError
+from rparity.files import read_text
+
+_EXPERIMENT_KEYS = (
+    *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "sample_kind", "collation"),
+    *("seeds", "hold_seeds", "timeout", "workdir", "inputs", "slow", "title", "notes", "curves"),
+)
+_CURVE_KEYS = ("y", "x", "baseline", "title", "x_label", "y_label")
+
+
+def recordings_folder(root: Path) -> Path:
+    return root / "reports" / "recordings"
+
+
+def load_experiments(path: Path) -> list[Experiment]:
+    if not path.is_file():
+        raise ConfigError(f"{path} does not exist. `rparity init ORIGINAL.R PORT.py` writes one.")
+    try:
+        tables = Table(tomllib.loads(read_text(path)), "", ("experiments",)).table("experiments")
+        return [_named_experiment(name, tables, path.absolute().parent) for name in tables.content]
+    except (tomllib.TOMLDecodeError, RecursionError, ConfigError) as error:
+        raise ConfigError(f"{path}: {error}") from None
+
+
+def select(experiments: Sequence[Experiment], names: Sequence[str]) -> list[Experiment]:
+    """The named experiments, or else all but the slow ones."""
+    by_name = {experiment.name: experiment for experiment in experiments}
+    for name in names:
+        if name not in by_name:
+            raise ConfigError(f"there is no experiment {name}. {nearest(name, by_name)}")
+    chosen = [by_name[name] for name in dict.fromkeys(names)] or [
+        each for each in experiments if not each.slow
+    ]
+    if not chosen:
+        raise ConfigError("there is no experiment to run. Add one, or name one that is marked slow.")
+    return chosen
+
+
+def experiment_from(settings: dict[str, object], name: str, root: Path) -> Experiment:
+    return _experiment(name, Table(settings, "", _EXPERIMENT_KEYS), root)
+
+
+def _named_experiment(name: str, tables: Table, root: Path) -> Experiment:
+    if not re.fullmatch(r"\w[\w. -]*", name):
+        raise ConfigError(f"the name {name!r} also names a folder: use letters, digits, _, - and . only.")
+    experiment = _experiment(name, tables.table(name, _EXPERIMENT_KEYS), root)
+    return replace(experiment, recording=recordings_folder(root) / name)
+
+
+def _experiment(name: str, table: Table, root: Path) -> Experiment:
+    rule = read_rule(table, Rule())
+    requests, borrowed = _requests(table, rule)
+    up_to = table.table("up_to")
+    if not re.fullmatch(
+        r"C|[a-z]{2,3}(_[A-Z]{2})?", collation := table.text("collation", Experiment.collation)
+    ):
+        table.refuse("collation", '"C" or a locale such as "en_US"')
+    if not (timeout := table.number("timeout", Experiment.timeout)):
+        table.refuse("timeout", "above 0")
+    if "hold_seeds" in table and "seeds" not in table:
+        table.refuse("seeds", "set for hold_seeds to have any effect")
+    sample_kind = table.text("sample_kind", Experiment.sample_kind)
+    return Experiment(
+        name=name,
+        root=root,
+        r=root / table.text("r"),
+        python=root / table.text("python"),
+        requests=requests,
+        rule=rule,
+        up_to={value: read_up_to(up_to, value) for value in up_to.content},
+        use_r=tuple(dict.fromkeys((*table.texts("use_r"), *borrowed))),
+        sample_kind=table.check_choice("sample_kind", sample_kind, SAMPLE_KINDS),
+        collation=collation,
+        seeds=table.count("seeds", 1, least=2, most=MAX_SEEDS),
+        hold_seeds=table.count("hold_seeds", 0, least=0),
+        timeout=timeout,
+        workdir=root / table.text("workdir") if "workdir" in table else None,
+        inputs=tuple(root / path for path in table.texts("inputs")),
+        slow=table.flag("slow"),
+        title=table.text("title", ""),
+        notes=table.text("notes", "").strip(),
+        curves=_curves(table),
+    )
+
+
+def _requests(table: Table, rule: Rule) -> tuple[tuple[Request, ...], list[str]]:
+    """The values asked for, and those among them that the port borrows."""
+    listed = [name.strip() for names in table.texts("compare") for name in names.split(",") if name.strip()]
+    values = table.table("values")
+    for key, content in (("compare", listed), ("values", values.content)):
+        if key in table and not content:
+            table.refuse(key, "left out, or name at least one value")
+    tables = {name: values.table(name, VALUE_KEYS) for name in (*listed, *values.content)}
+    requests = tuple(read_request(name, value, rule) for name, value in tables.items())
+    borrowed = [request for request in requests if tables[request.name].flag("use_r")]
+    for request in borrowed:
+        if "r" in tables[request.name] or "python" in tables[request.name]:
+            tables[request.name].refuse("use_r", "left out unless the value has one name on both sides")
+    return requests, [request.name for request in borrowed]
+
+
+def _curves(table: Table) -> tuple[CurveSpec, ...]:
+    contents = table.content.get("curves", [])
+    if not isinstance(contents, list):
+        table.refuse("curves", f"a list of tables, each headed [[{table.place_of('curves')}]]")
+    curves = []
+    for content in contents:
+        curve = Table(content, table.place_of("curves"), _CURVE_KEYS)
+        if not curve.texts("y"):
+            curve.refuse("y", "a list of compared values")
+        x, baseline, *captions = (curve.text(key, "") for key in _CURVE_KEYS[1:])
+        curves.append(CurveSpec(curve.texts("y"), x or None, baseline or None, *captions))
+    return tuple(curves)

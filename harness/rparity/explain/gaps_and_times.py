@@ -1,0 +1,59 @@
+"""Hints about missing values and time zones."""
+
+import numpy as np
+
+from rparity.compare.comparison import Comparison
+from rparity.explain.evidence import Evidence
+from rparity.values.model import SECONDS_PER
+
+_HOUR = 3600
+
+
+def missing_values(evidence: Evidence) -> str | None:
+    differences = evidence.comparison.differences
+    if not differences or evidence.comparison.mismatches:
+        return None
+    r_gaps, python_gaps = (
+        np.concatenate([getattr(each.pair, side).gaps.ravel()[each.positions] for each in differences])
+        for side in ("r", "python")
+    )
+    if (r_gaps & python_gaps).all():
+        return "R has NaN where Python has a missing value. A float nan stands for either NaN or NA."
+    if r_gaps.all():
+        return (
+            "R has NA or NaN where Python has a value. R propagates NA, where pandas skips it "
+            "(pass skipna=False) or a comparison with nan gives False."
+        )
+    if python_gaps.all():
+        return "Python has nan or NA where R has a value. For na.rm = TRUE, use np.nanmean() and its kin."
+    return None
+
+
+def merged_gaps(comparison: Comparison) -> str | None:
+    """A note for a value that passes, since the damage shows only later."""
+    for pair in comparison.pairs:
+        if pair.r.missing.any() and not pair.python.missing.any() and (pair.r.gaps & ~pair.r.missing).any():
+            return (
+                f"R's {pair.place.r} holds both NA and NaN, and Python's has nan for both. "
+                "If later code tells them apart, use a masked array."
+            )
+    return None
+
+
+def time_zone(evidence: Evidence) -> str | None:
+    pairs = [difference.pair for difference in evidence.comparison.differences]
+    if not pairs or any(not pair.r.kind == pair.python.kind == "time" for pair in pairs):
+        return None
+    shifts = []
+    for pair in pairs:
+        r, python = (np.where(side.missing, np.nan, side.data).ravel() for side in (pair.r, pair.python))
+        shifts.append(python * SECONDS_PER[pair.python.unit] - r * SECONDS_PER[pair.r.unit])
+    seconds = np.concatenate(shifts)
+    seconds = np.round(seconds[np.isfinite(seconds)], 3)
+    if not seconds.any() or (seconds % (_HOUR / 4)).any() or np.abs(seconds).max() > 14 * _HOUR:
+        return None
+    if np.ptp(seconds) not in (0, _HOUR) or np.count_nonzero(seconds) < min(2, len(seconds)):
+        return None
+    hours = " or ".join(f"{shift / _HOUR:+g} h" for shift in np.unique(seconds))
+    zone = pairs[0].r.zone or "R's zone"
+    return f"Python is off by {hours}: a time zone. Times with no zone count as UTC; tz_localize() to {zone}."

@@ -1,0 +1,43 @@
+"""Chooses the hints for a value that differs."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rparity.explain import arithmetic, arrangement, gaps_and_times
+from rparity.explain.evidence import Evidence
+
+Hint = Callable[[Evidence], str | None]
+
+# Several hints sort or compare the value again, which past this size would take longer than it is worth.
+_MOST_ELEMENTS = 5_000_000
+
+# From the most specific to the least. The first group that finds anything speaks alone.
+_GROUPS: tuple[tuple[Hint, ...], ...] = (
+    (gaps_and_times.missing_values,),
+    (gaps_and_times.time_zone,),
+    (arrangement.index_base,),
+    (arrangement.sign,),
+    (arithmetic.degrees_of_freedom,),
+    (arrangement.layout,),
+    (arrangement.key_in_index,),
+    (arithmetic.shifted_lookup,),
+    (arithmetic.quantile_type,),
+    (arithmetic.constant_ratio,),
+    (arithmetic.constant_offset,),
+    (arrangement.case_order, arrangement.other_names, arrangement.relabelled, arrangement.row_order),
+    (arithmetic.near_zero,),
+    (arithmetic.last_digit,),
+    (arithmetic.whole_numbers,),
+    (arithmetic.solver_tolerance,),
+)
+
+
+@np.errstate(all="ignore")
+def hints_for(evidence: Evidence) -> tuple[str, ...]:
+    if sum(pair.r.data.size for pair in evidence.comparison.pairs) > _MOST_ELEMENTS:
+        return ()
+    for group in _GROUPS:
+        if found := tuple(text for hint in group if (text := hint(evidence))):
+            return found
+    return ()

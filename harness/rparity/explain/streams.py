@@ -1,0 +1,64 @@
+"""What the two random streams say about a difference."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rparity.trace import Origin, Trace
+
+OTHER_GENERATOR = (
+    "R drew random numbers, and the port does not use R's generator, so equal seeds give other numbers. "
+    "rexact has it (set_seed, runif, rnorm, sample, random_forest); or borrow R's draws with --use-r; "
+    "or judge over --seeds."
+)
+PARTED = (
+    "The two generators are in different states here: one side has made more draws, or set another seed "
+    "or sampler."
+)
+UNSEEDED = "R drew random numbers without set.seed(), so its own result changes from run to run."
+
+
+class Checkpoint(NamedTuple):
+    name: str
+    r: Origin
+    python: Origin
+
+
+def have_parted(r: Origin, python: Origin) -> bool:
+    return None not in (r.stream, python.stream) and r.stream != python.stream
+
+
+def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> str | None:
+    """`matched_draws` are the steps whose draws the port has reproduced or borrowed."""
+    if point.r.last_draw is None or point.r.last_draw in matched_draws:
+        return None
+    if point.r.stream is None:
+        return UNSEEDED
+    if "rexact" not in python.versions:
+        return OTHER_GENERATOR
+    return PARTED if have_parted(point.r, point.python) else None
+
+
+def stream_remark(points: Sequence[Checkpoint], r: Trace, python: Trace, all_agree: bool) -> str | None:
+    if r.final_stream is None or python.final_stream is None:
+        return None
+    same_end = r.final_stream == python.final_stream
+    parting = next((point for point in points if have_parted(point.r, point.python)), None)
+    # A port may order its statements otherwise; that is of no interest if all is well.
+    if parting is None or (same_end and all_agree):
+        return f"The random streams end in {'the same state' if same_end else 'different states'}."
+    earlier = [
+        point.name for point in points[: points.index(parting)] if point.r.stream and point.python.stream
+    ]
+    return f"The random streams part at {parting.name}" + (
+        f"; they agree at {earlier[-1]}." if earlier else "."
+    )
+
+
+def old_sampler_hint(r: Trace) -> str | None:
+    """For R's own miss of a published number."""
+    if r.sampled and r.setting.get("sampler") != "Rounding":
+        return (
+            "R itself misses the published number, and the script calls sample(), which changed in R 3.6. "
+            'For older results use --sample-kind Rounding (sample_kind = "Rounding").'
+        )
+    return None

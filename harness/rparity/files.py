@@ -1,0 +1,46 @@
+"""Files: their text, their digests, their names in messages, and locks."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from rparity.errors import ParityError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ParityError(f"{path.name}:{line} is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def file_digest(path: Path) -> str:
+    """Line endings do not count, because git changes them. Like git, this takes a NUL to mean binary."""
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        if b"\0" in file.read(8000):
+            file.seek(0)
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    with path.open(encoding="latin-1", newline=None) as text:
+        while block := text.read(1 << 20):
+            digest.update(block.encode("latin-1"))
+    return digest.hexdigest()
+
+
+def shown_path(path: Path, root: Path) -> str:
+    return os.path.relpath(path, root) if path.is_relative_to(root) else str(path)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One process at a time. The lock ends with its process, however that ends."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

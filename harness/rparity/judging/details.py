@@ -1,0 +1,69 @@
+"""What a comparison found, in words."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rparity.compare.comparison import Comparison
+from rparity.compare.elements import Difference
+from rparity.compare.place import Place, python_element, r_element
+from rparity.config.model import Tolerance
+from rparity.values.display import contrast
+
+_MOST_PARTS = 5
+_MOST_ELEMENTS = 3
+
+
+def details_of(comparison: Comparison, tolerance: Tolerance) -> list[str]:
+    parts = [[mismatch.text] for mismatch in comparison.mismatches[:_MOST_PARTS]]
+    parts += [list(_elements(difference, tolerance)) for difference in comparison.differences[:_MOST_PARTS]]
+    unshown = len(comparison.mismatches) + len(comparison.differences) - len(parts[:_MOST_PARTS])
+    lines = [line for part in parts[:_MOST_PARTS] for line in part]
+    return [*lines, f"{unshown:,} more parts differ"] if unshown else lines
+
+
+def difference_of(comparison: Comparison) -> str:
+    """For a table: the largest relative difference, or else the kind of difference."""
+    if comparison.mismatches:
+        return comparison.mismatches[0].kind
+    if math.isinf(comparison.largest):
+        return f"{sum(len(each.positions) for each in comparison.differences):,} unequal"
+    return f"{comparison.largest:.2g}"
+
+
+def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
+    pair, count = difference.pair, len(difference.positions)
+    is_whole_value = (
+        pair.r.data.size == 1 and not pair.is_row_labels and pair.place.r.replace(".", "_").isidentifier()
+    )
+    if pair.r.data.size > 1:
+        what = "labels" if pair.is_row_labels else "elements"
+        yield f"{pair.place.r}: {count:,} of {pair.r.data.size:,} {what} differ" + "s" * (count == 1)
+    for index in _worst(difference):
+        position, size = int(difference.positions[index]), difference.sizes[index]
+        r, python = contrast(pair.r, pair.python, position)
+        line = f"R {r}   Python {python}"
+        if pair.r.kind in ("time", "duration") and math.isfinite(size):
+            line += f"   {size:.7g} s apart"
+        elif math.isfinite(size):
+            line += f"   relative difference {size:.2g} (allowed {tolerance})"
+        yield line if is_whole_value else f"{_place(difference, position)}   {line}"
+
+
+def _worst(difference: Difference) -> list[int]:
+    sizes = difference.sizes
+    threshold = np.partition(sizes, -min(_MOST_ELEMENTS, len(sizes)))[-min(_MOST_ELEMENTS, len(sizes))]
+    candidates = [*np.flatnonzero(sizes > threshold), *np.flatnonzero(sizes == threshold)[:_MOST_ELEMENTS]]
+    return sorted(candidates, key=lambda index: -sizes[index])[:_MOST_ELEMENTS]
+
+
+def _place(difference: Difference, position: int) -> Place | str:
+    pair = difference.pair
+    if pair.is_row_labels:
+        return f"label {position + 1} of {pair.place.r}"
+    row, rest = divmod(position, pair.r.data.size // len(pair.r.data))
+    if pair.python_rows is not None:
+        row = int(pair.python_rows[row])
+    original = row * (pair.r.data.size // len(pair.r.data)) + rest
+    return pair.place.at(r_element(pair.r, position), python_element(pair.python, original))

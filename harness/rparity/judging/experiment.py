@@ -1,0 +1,198 @@
+"""The verdict on an experiment, from the traces of its two sides."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from rparity.compare.pairing import BORROWED, find_key, pair_values, why_absent
+from rparity.config.model import Experiment, Probe, Request
+from rparity.config.table import nearest
+from rparity.errors import ConfigError
+from rparity.explain.drift import drift_remark, moved_values
+from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, stream_remark
+from rparity.judging.figures import curve_of, points_of
+from rparity.judging.sides import shown_values
+from rparity.judging.value import Case, judge_value
+from rparity.result import ExperimentResult, NotCompared, Shown, ValueResult
+from rparity.trace import Observation, Trace
+from rparity.values.display import some
+from rparity.values.model import Opaque
+from rparity.values.names import python_name
+
+# Hints look for a value's inputs among this many of R's variables before it.
+_INPUTS_IN_SIGHT = 30
+
+
+def judge(
+    experiment: Experiment,
+    r: Sequence[Trace],
+    python: Sequence[Trace],
+    blank: ExperimentResult,
+    recording: Trace | None = None,
+) -> ExperimentResult:
+    """Fills in `blank`. `recording` is what R gave before, for a live run that has one."""
+    return _Judge(experiment, r, python).result(blank, recording)
+
+
+def _observation(trace: Trace, probe: Probe) -> Observation | None:
+    return trace.observations.get(find_key(trace, probe) or "")
+
+
+class _Judge:
+    def __init__(self, experiment: Experiment, r: Sequence[Trace], python: Sequence[Trace]) -> None:
+        self._experiment = experiment
+        self._runs = list(zip(r, python, strict=True))
+        self._r, self._python = self._runs[0]
+        self._pairing = pair_values(experiment, self._r, self._python)
+        self._cases: dict[str, Case] = {}
+        self._checkpoints: list[Checkpoint] = []
+        borrowed = (_observation(self._r, Probe(name)) for name in experiment.use_r)
+        self._matched_draws = {seen.origin.step for seen in borrowed if seen}
+
+    def result(self, blank: ExperimentResult, recording: Trace | None) -> ExperimentResult:
+        values, left_out = [], list(self._pairing.left_out)
+        for request in self._pairing.requests:
+            value = self._value(request)
+            if self._is_omission(value):
+                left_out.append(NotCompared(value.name, value.details[0].removesuffix(".")))
+            else:
+                values.append(value)
+        values = self._with_origins(values)
+        errors = list(self._errors(values, left_out))
+        curves = []
+        for spec in self._experiment.curves if all(value.verdict != "error" for value in values) else ():
+            try:
+                curves.append(curve_of(spec, self._cases))
+            except ConfigError as error:
+                errors.append(str(error))
+        remarks = list(self._remarks(values))
+        if recording is not None:
+            values, remarks = self._with_drift(values, remarks, recording)
+        return replace(
+            blank,
+            errors=tuple(errors),
+            values=tuple(values),
+            not_compared=tuple(left_out),
+            remarks=(*blank.remarks, *remarks),
+            curves=tuple(curves),
+        )
+
+    def _value(self, request: Request) -> ValueResult:
+        cases: list[Case] = []
+        for r_trace, python_trace in self._runs:
+            r, python = _observation(r_trace, request.r), _observation(python_trace, request.python)
+            if r is None or python is None:
+                sides = (("R", r, r_trace, request.r), ("Python", python, python_trace, request.python))
+                why = tuple(
+                    why_absent(trace, probe, side) for side, seen, trace, probe in sides if seen is None
+                )
+                return ValueResult(request.name, "error", details=why)
+            if not cases:
+                self._checkpoints.append(Checkpoint(request.name, r.origin, python.origin))
+            cases.append(Case(request, r.value, python.value))
+        point = self._checkpoints[-1]
+        case = cases[0] = self._cases[request.name] = self._with_context(cases[0], point)
+        if len(cases) == 1:
+            value = judge_value(case)
+        else:
+            from rparity.judging.seeds import judge_over_seeds  # scipy takes a while to load
+
+            unfixed = next((name for step, name in self._changing_data if step < point.r.step), None)
+            value = judge_over_seeds(cases, unfixed)
+        if case.comparison.agrees and point.r.last_draw == point.r.step:
+            self._matched_draws.add(point.r.step)
+        hint = old_sampler_hint(self._r) if value.verdict == "fail" and case.r_misses else None
+        return replace(value, hints=(*value.hints, *filter(None, [hint])), points=points_of(case.comparison))
+
+    def _with_context(self, case: Case, point: Checkpoint) -> Case:
+        if not case.comparison.differs:
+            return case
+        earlier = [
+            (name, seen.value)
+            for name, seen in self._r.observations.items()
+            if seen.origin.step < point.r.step and not isinstance(seen.value, Opaque)
+        ]
+        hint = stream_hint(point, self._python, self._matched_draws)
+        return replace(case, inputs=dict(earlier[-_INPUTS_IN_SIGHT:]), stream_hint=hint)
+
+    @cached_property
+    def _changing_data(self) -> list[tuple[int, str]]:
+        from rparity.compare.fixed_data import changing_data
+
+        return list(changing_data([r for r, _ in self._runs]))
+
+    def _is_omission(self, value: ValueResult) -> bool:
+        """Nobody asked for this value, and a part of it, such as a function in a list, cannot be compared."""
+        if self._experiment.requests or value.verdict != "error" or value.name not in self._cases:
+            return False
+        unjudged = self._cases[value.name].comparison.unjudged
+        return bool(unjudged) and not any(each.refused for each in unjudged)
+
+    def _with_origins(self, values: list[ValueResult]) -> list[ValueResult]:
+        requests = {request.name: request for request in self._pairing.requests}
+
+        def shown(trace: Trace, side: str) -> dict[str, Shown]:
+            found = (
+                (value.name, _observation(trace, getattr(requests[value.name], side))) for value in values
+            )
+            return shown_values(trace, [(name, seen) for name, seen in found if seen])
+
+        r, python = shown(self._r, "r"), shown(self._python, "python")
+        return [
+            replace(each, r=r.get(each.name, Shown()), python=python.get(each.name, Shown()))
+            for each in values
+        ]
+
+    def _errors(self, values: Sequence[ValueResult], left_out: Sequence[NotCompared]) -> Iterator[str]:
+        names = [value.name for value in values]
+        last = self._pairing.last
+        if not values:
+            borrowed = (
+                " A borrowed value proves nothing." if any(each.why == BORROWED for each in left_out) else ""
+            )
+            yield (
+                "nothing was compared. Give the results the same names at the top level of both scripts, "
+                f"or list them in rparity.toml.{borrowed}"
+            )
+        elif last is not None and last not in names:
+            why = next(each.why for each in left_out if each.name == last)
+            yield (
+                f"{last}, the last value that R assigns, was not compared ({why}), and agreeing inputs alone "
+                f"prove nothing. Have the port compute {python_name(last)}, or choose the values with --compare."
+            )
+        for name in self._experiment.up_to:
+            if python_name(name) not in map(python_name, names):
+                yield f"up_to names {name}, which is not a compared value. {nearest(name, names)}"
+
+    def _remarks(self, values: Sequence[ValueResult]) -> Iterator[str]:
+        all_agree = all(value.verdict == "pass" for value in values)
+        if remark := stream_remark(self._checkpoints, self._r, self._python, all_agree):
+            yield remark
+        overwritten = [
+            f"{point.name} (assigned {max(point.r.assignments, point.python.assignments)} times)"
+            for point in self._checkpoints
+            if max(point.r.assignments, point.python.assignments) > 1
+        ]
+        if overwritten:
+            yield f"Overwritten, so only the last value was seen: {some(overwritten)}."
+
+    def _with_drift(
+        self, values: list[ValueResult], remarks: list[str], recording: Trace
+    ) -> tuple[list[ValueResult], list[str]]:
+        moved = moved_values(self._pairing.requests, self._r, recording)
+        if not moved:
+            return values, remarks
+
+        def blamed(value: ValueResult) -> ValueResult:
+            if value.verdict != "fail" or value.name not in moved:
+                return value
+            case = self._cases[value.name]
+            before = _observation(recording, case.request.r)
+            if before is None or not replace(case, r=before.value).comparison.agrees:
+                return value
+            return replace(value, hints=("The port still gives R's recorded value: it is R that has moved.",))
+
+        return list(map(blamed, values)), [
+            drift_remark(self._experiment.name, moved, self._r, recording),
+            *remarks,
+        ]

@@ -1,0 +1,122 @@
+"""The verdict on one value in one run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from rparity.compare.comparison import Comparison, compare
+from rparity.compare.place import Place
+from rparity.compare.reference import misses
+from rparity.config.model import Probe, Request
+from rparity.explain.evidence import Evidence
+from rparity.explain.gaps_and_times import merged_gaps
+from rparity.explain.hints import hints_for
+from rparity.judging.details import details_of, difference_of
+from rparity.result import ValueResult
+from rparity.values.model import Value, leaves
+
+
+@dataclass(frozen=True)
+class Case:
+    """Both sides of a requested value."""
+
+    request: Request
+    r: Value
+    python: Value
+    inputs: Mapping[str, Value] = field(default_factory=dict)
+    stream_hint: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(_root(self.request.r), _root(self.request.python))
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.r, self.python, self.request.rule, self.place)
+
+    @cached_property
+    def r_misses(self) -> list[str]:
+        reference = self.request.rule.reference
+        return misses(reference, "R", leaves(self.r)) if reference else []
+
+    @cached_property
+    def python_misses(self) -> list[str]:
+        if (reference := self.request.rule.reference) is None:
+            return []
+        # As paired, so that a dict is read in R's order and what the user forgives is forgiven here too.
+        paired = (pair.python for pair in self.comparison.value_pairs)
+        return misses(reference, "Python", leaves(self.python) if self.comparison.mismatches else paired)
+
+
+def _root(probe: Probe) -> str:
+    return probe.text if probe.is_name or probe.text[-1] in ")]" else f"({probe.text})"
+
+
+def judge_value(case: Case) -> ValueResult:
+    """By the ordinary rules, and then against the published numbers."""
+    return against_published(case, against_each_other(case))
+
+
+def against_each_other(case: Case) -> ValueResult:
+    rule, comparison = case.request.rule, case.comparison
+    result = ValueResult(
+        case.request.name,
+        "pass",
+        difference=difference_of(comparison),
+        tolerance=", up to ".join([str(rule.tolerance), *sorted(rule.up_to)]),
+        reason=rule.reason,
+        notes=tuple(filter(None, [merged_gaps(comparison)])),
+    )
+    if comparison.differs:
+        result = replace(result, verdict="fail", details=tuple(details_of(comparison, rule.tolerance)))
+    elif comparison.unjudged:
+        texts = tuple(f"{each.text}." for each in comparison.unjudged[:5])
+        return replace(result, verdict="error", difference="", details=texts)
+    if rule.accepted is not None:
+        return _with_acceptance(case, result)
+    return replace(result, hints=_hints(case)) if comparison.differs else result
+
+
+def against_published(case: Case, result: ValueResult) -> ValueResult:
+    reference = case.request.rule.reference
+    if reference is None:
+        return result
+    if result.verdict == "error":
+        return replace(result, reference=reference.printed)
+    bounds = [
+        f"{key} {size:g}"
+        for key, size in (("rtol", reference.rtol), ("atol", reference.atol))
+        if size is not None
+    ]
+    missed = (*case.r_misses[:3], *case.python_misses[:3])
+    return replace(
+        result,
+        verdict="fail" if missed else result.verdict,
+        reference=reference.printed,
+        tolerance=result.tolerance + (f"; published: {' or '.join(bounds)}" if bounds else ""),
+        details=(*result.details, *missed),
+    )
+
+
+def _hints(case: Case) -> tuple[str, ...]:
+    request = case.request
+    other_draws = case.stream_hint is not None
+    evidence = Evidence(
+        request.name, case.r, case.python, request.rule, case.comparison, case.inputs, other_draws
+    )
+    return hints_for(evidence) or tuple(filter(None, [case.stream_hint]))
+
+
+def _with_acceptance(case: Case, result: ValueResult) -> ValueResult:
+    """A known difference passes only while it is there and within its bound."""
+    rule = case.request.rule
+    assert rule.accepted is not None
+    if not case.comparison.differs:
+        gone = "The accepted difference has disappeared. Remove `accept` from this value."
+        return replace(result, verdict="fail", details=(gone,))
+    result = replace(result, tolerance=f"accepted up to {rule.accepted.bound}")
+    bounded = compare(case.r, case.python, replace(rule, tolerance=rule.accepted.bound), case.place)
+    if bounded.agrees:
+        return replace(result, verdict="pass", accepted=rule.accepted.reason, details=())
+    grown = f"The accepted difference ({rule.accepted.reason}) has grown past its bound."
+    return replace(result, details=(grown, *details_of(bounded, rule.accepted.bound)))

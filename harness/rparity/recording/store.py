@@ -1,0 +1,103 @@
+"""A recording is a folder: index.json, which reads well in a diff, and the archive that it names."""
+
+import contextlib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from rparity.errors import RecordingError
+from rparity.files import locked
+from rparity.recording.codec import Encoder, Json, decode, digest
+from rparity.recording.source import Source
+from rparity.trace import Trace
+from rparity.values.display import describe, some
+
+FORMAT = 1
+_INDEX = "index.json"
+
+
+def load(source: Source) -> list[Trace]:
+    """Raises RecordingError unless the recording is whole and nothing that it depends on has changed."""
+    index, archive = _read(source)
+    if changes := list(source.changes(index["files"], index["settings"])):
+        _refuse(source, f"is stale: {some(changes, most=5, longest=500)}")
+    return decode(archive)
+
+
+def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -> bool:
+    """False if the recording said all this already, and was left alone. Timings do not count."""
+    encoder = Encoder()
+    encoded = [encoder.trace(trace) for trace in traces]
+    watched = {path: seen for trace in traces for path, seen in trace.files.items()}
+    content = {
+        "format": FORMAT,
+        "settings": source.settings,
+        "files": dict(sorted({**source.watched_digests(watched), **declared}.items())),
+        "environment": {**traces[0].setting, "versions": traces[0].versions},
+        "values": _summaries(traces[0], encoded),
+    }
+    source.folder.mkdir(parents=True, exist_ok=True)
+    with locked(source.folder):
+        with contextlib.suppress(RecordingError):
+            existing = _read(source)[0]
+            if all(existing[key] == part for key, part in content.items()):
+                return False
+        archive = encoder.archive(encoded)
+        name = f"traces-{digest(archive)[:12]}.zip"
+        content["archive"] = {"file": name, "sha256": digest(archive)}
+        index = json.dumps({**content, "checksum": _checksum(content)}, indent=2, ensure_ascii=False) + "\n"
+        # The archive has a new name, so the old recording stays whole until the index is replaced.
+        _write(source.folder / name, archive)
+        _write(source.folder / _INDEX, index.encode(errors="backslashreplace"))
+        for outdated in set(source.folder.glob("traces-*.zip")) - {source.folder / name}:
+            outdated.unlink()
+    return True
+
+
+def _summaries(first: Trace, encoded: Sequence[Json]) -> dict[str, str]:
+    """Each digest covers the value in every run."""
+    return {
+        key: f"{describe(seen.value)} [{_checksum([run['observations'].get(key) for run in encoded])[:16]}]"
+        for key, seen in first.observations.items()
+    }
+
+
+def _checksum(content: Json) -> str:
+    return digest(json.dumps(content, sort_keys=True).encode())
+
+
+def _read(source: Source) -> tuple[Json, bytes]:
+    if not (source.folder / _INDEX).exists():
+        _refuse(source, "is missing")
+    try:
+        index = json.loads((source.folder / _INDEX).read_bytes())
+        if index["format"] > FORMAT:
+            raise RecordingError(
+                f"the recording of {source.name} has format {index['format']}, newer than this rparity reads "
+                f"({FORMAT}).\nUpgrade rparity, or run `{source.command}` on a machine with R."
+            )
+        if index.pop("checksum") != _checksum(index):
+            _refuse(source, f"is damaged: {_INDEX} does not match its checksum")
+        archive = (source.folder / index["archive"]["file"]).read_bytes()
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        _refuse(source, f"is damaged: {type(error).__name__}: {error}")
+    if digest(archive) != index["archive"]["sha256"]:
+        _refuse(source, f"is damaged: {index['archive']['file']} does not match its checksum")
+    return index, archive
+
+
+def _refuse(source: Source, problem: str) -> NoReturn:
+    raise RecordingError(
+        f"the recording of {source.name} {problem}.\nRun `{source.command}` on a machine with R."
+    )
+
+
+def _write(path: Path, content: bytes) -> None:
+    partial = path.with_name("partial")
+    with partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)

@@ -1,0 +1,1 @@
+"""Renders a Result. Nothing here computes or decides."""

@@ -1,0 +1,52 @@
+"""The result as JSON, for other programs."""
+
+import json
+from dataclasses import asdict
+
+from rparity.result import ExperimentResult, Result, ValueResult
+
+FORMAT = 1
+
+
+def render_json(result: Result) -> str:
+    content = {
+        "format": FORMAT,
+        "verdict": result.verdict,
+        "errors": result.errors,
+        "experiments": list(map(_experiment, result.experiments)),
+    }
+    return json.dumps(content, indent=2, allow_nan=False) + "\n"
+
+
+def _experiment(experiment: ExperimentResult) -> dict[str, object]:
+    first = experiment.first_divergence
+    return {
+        "name": experiment.name,
+        "verdict": experiment.verdict,
+        "first_divergence": first and first.name,
+        "errors": experiment.errors,
+        "values": list(map(_value, experiment.values)),
+        "not_compared": list(map(asdict, experiment.not_compared)),
+        "remarks": experiment.remarks,
+        "runs": experiment.runs,
+        "r": asdict(experiment.r),
+        "python": asdict(experiment.python),
+    }
+
+
+def _value(value: ValueResult) -> dict[str, object]:
+    return {
+        "name": value.name,
+        "verdict": value.verdict,
+        "r": value.r.number,
+        "python": value.python.number,
+        "reference": value.reference,
+        "hints": value.hints,
+        "details": value.details,
+        "notes": value.notes,
+        "difference": value.difference,
+        "tolerance": value.tolerance,
+        "accepted": value.accepted or None,
+        "r_line": value.r.line,
+        "python_line": value.python.line,
+    }

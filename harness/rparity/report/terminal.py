@@ -1,0 +1,77 @@
+"""The result for a terminal. The first divergence leads: both places, both values, the likely cause."""
+
+from collections.abc import Iterator
+
+from rparity.report import wording
+from rparity.result import ExperimentResult, Result, ValueResult
+from rparity.values.display import shorten, some
+
+_INDENT = " " * 6
+
+
+def render_terminal(result: Result, tables: bool) -> str:
+    """With `tables`, every value gets a row; without, those that pass get one line between them."""
+    blocks = [f"error: {error}" for error in result.errors]
+    for experiment in result.experiments:
+        heading = [f"== {experiment.name}: {experiment.verdict}"] if tables else []
+        blocks.append("\n".join([*heading, *_experiment(experiment, tables)]))
+    if result.experiments:
+        blocks.append(f"{wording.TITLES[result.verdict]}. {wording.summary(result)}")
+    return wording.legible("\n\n".join(blocks))
+
+
+def explanation(value: ValueResult) -> list[str]:
+    return [*value.details, *value.hints]
+
+
+def finding(experiment: ExperimentResult, value: ValueResult) -> Iterator[str]:
+    places = "  ".join(place.location for place in wording.places(experiment, value))
+    yield f"{'FAIL ' if value.verdict == 'fail' else 'ERROR'} {value.name}   {places}"
+    yield from (_INDENT + line for line in explanation(value))
+
+
+def _experiment(experiment: ExperimentResult, table: bool) -> Iterator[str]:
+    yield from (f"error: {error}" for error in experiment.errors)
+    yield from _findings(experiment)
+    passed = [value.name for value in experiment.values if value.verdict == "pass"]
+    if table and experiment.values:
+        yield _table(experiment)
+    elif passed:
+        yield f"ok    {some(passed, most=40)}"
+    for label, names, text in wording.notes(experiment):
+        if label == "Not compared":
+            yield f"not compared: {some(names, most=20)} ({text})"
+        else:
+            yield f"{label.lower()}: {some(names)}{': ' if names else ''}{text}"
+
+
+def _findings(experiment: ExperimentResult) -> Iterator[str]:
+    first = experiment.first_divergence
+    said = set(first.hints if first else ())
+    for _, value in wording.findings(experiment):
+        # A later difference is most often the first one again. Over seeds, each test is its own evidence.
+        if first is None or value is first or value.verdict == "error" or experiment.runs > 1:
+            yield from finding(experiment, value)
+        else:
+            yield f"FAIL  {value.name}   comes after {first.name}"
+            yield from (_INDENT + hint for hint in value.hints if hint not in said)
+            said.update(value.hints)
+
+
+def _table(experiment: ExperimentResult) -> str:
+    from tabulate import tabulate
+
+    headers = ("value", "published", "R", "Python", "difference", "tolerance", "verdict")
+    rows = [
+        (
+            value.name,
+            *(shorten(text, 24) for text in (wording.published(value), value.r.text, value.python.text)),
+            value.difference,
+            value.tolerance,
+            wording.outcome(value),
+        )
+        for value in experiment.values
+    ]
+    used = [column for column in range(len(headers)) if any(row[column] for row in rows)]
+    cells = [[row[column] for column in used] for row in rows]
+    return tabulate(cells, [headers[column] for column in used], disable_numparse=True)

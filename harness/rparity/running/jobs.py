@@ -1,0 +1,67 @@
+"""The two jobs of an experiment."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rparity.config.model import Experiment, Probe
+from rparity.files import shown_path
+from rparity.workers.job import Job
+
+if TYPE_CHECKING:
+    from rparity.values.model import Value
+
+Given = tuple[Mapping[str, "Value"], ...]
+
+
+def r_probes(experiment: Experiment) -> tuple[Probe, ...]:
+    """Without a list of values R's trace holds everything, and so does not depend on the port."""
+    borrowed = map(Probe, experiment.use_r if experiment.requests else ())
+    return tuple(dict.fromkeys((*(request.r for request in experiment.requests), *borrowed)))
+
+
+def r_job(experiment: Experiment, watch_files: bool, given: Given = ()) -> Job:
+    return _job(experiment, "R", r_probes(experiment), given, watch_files)
+
+
+def python_job(experiment: Experiment, given: Given) -> Job:
+    return _job(experiment, "Python", tuple(request.python for request in experiment.requests), given)
+
+
+def _job(
+    experiment: Experiment,
+    side: Literal["R", "Python"],
+    probes: tuple[Probe, ...],
+    given: Given,
+    watch_files: bool = False,
+) -> Job:
+    script = experiment.r if side == "R" else experiment.python
+    return Job(
+        side=side,
+        script=script,
+        label=shown_path(script, experiment.root),
+        workdir=experiment.workdir or working_directory(script, experiment.root),
+        timeout=experiment.timeout,
+        sample_kind=experiment.sample_kind,
+        collation=experiment.collation,
+        probes=probes,
+        # Over seeds, R's other variables tell whether the data stayed fixed.
+        everything=not probes or (side == "R" and experiment.seeds > 1),
+        runs=experiment.seeds,
+        hold_seeds=experiment.hold_seeds,
+        watch_files=watch_files,
+        given=given,
+    )
+
+
+def working_directory(script: Path, root: Path) -> Path:
+    """The script's own folder, unless more of the paths that it quotes exist under the project's."""
+    text = script.read_text(errors="replace") if os.access(script, os.R_OK) and script.is_file() else ""
+    quoted = set(re.findall(r"""["']([\w.][^"'\n]{0,250})["']""", text))
+
+    def found(folder: Path) -> int:
+        return sum(os.path.exists(folder / path) for path in quoted)  # noqa: PTH110 (Path.exists can raise)
+
+    return root if found(root) > found(script.parent) else script.parent

@@ -1,0 +1,70 @@
+"""Runs jobs side by side, and shows their progress on a terminal."""
+
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, Self
+
+from rparity.cores import core_count
+from rparity.errors import ParityError
+from rparity.running.process import run_job
+from rparity.workers.job import Job
+
+if TYPE_CHECKING:
+    from rparity.trace import Trace
+
+Traces = Future[list["Trace"]]
+
+
+class Pool:
+    """Leaving the `with` block, for whatever reason, ends every worker."""
+
+    def __init__(self, show_progress: bool = False) -> None:
+        self._executor = ThreadPoolExecutor(max(2, core_count()))
+        self._cancelled = threading.Event()
+        self._shows_progress = show_progress and sys.stderr.isatty()
+        self._lock = threading.Lock()
+        self._positions: dict[str, str] = {}
+        self._submitted = self._finished = 0
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._cancelled.set()
+        self._executor.shutdown(cancel_futures=True)
+        if self._bar is not None:
+            self._bar.close()
+
+    def submit(self, job: Job) -> Traces:
+        with self._lock:
+            self._submitted += 1
+        return self._executor.submit(self._run, job)
+
+    def _run(self, job: Job) -> "list[Trace]":
+        name = job.script.name
+        try:
+            return run_job(job, self._cancelled, lambda position: self._show(name, position))
+        except OSError as error:
+            raise ParityError(f"{job.label} could not be run: {error}") from None
+        finally:
+            with self._lock:
+                self._finished += 1
+                self._positions.pop(name, None)
+
+    def _show(self, name: str, position: str) -> None:
+        if not self._shows_progress:
+            return
+        from tqdm import tqdm
+
+        with self._lock:
+            if self._bar is None:
+                layout = "{n}/{total} scripts [{elapsed}] {desc}"
+                self._bar = tqdm(
+                    total=1, bar_format=layout, leave=False, delay=1, dynamic_ncols=True, miniters=0
+                )
+            self._positions[name] = f"{name} {position}"
+            self._bar.total = self._submitted
+            self._bar.set_description_str(", ".join(self._positions.values()), refresh=False)
+            self._bar.update(self._finished - self._bar.n)

@@ -1,0 +1,1 @@
+"""One neutral model of values, and the conversions at its Python edge."""

@@ -1,0 +1,123 @@
+"""Python objects to the neutral model. The result shares no memory with the object."""
+
+import sys
+from collections import deque
+from collections.abc import Iterable, KeysView, Mapping, ValuesView
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rparity.values import model
+from rparity.values.model import Array, Frame, Items, Null, Opaque, Value
+from rparity.values.names import as_label
+from rparity.values.python_arrays import from_numpy, from_scalars
+from rparity.values.python_columns import from_pandas_column, from_polars_column, index_labels
+
+
+class _TooBigError(Exception):
+    pass
+
+
+def from_python(thing: object) -> Value:
+    try:
+        return _Walk().convert(thing, depth=0)
+    except _TooBigError:
+        return model.TOO_BIG
+
+
+class _Walk:
+    """One value's conversion, within the limits of size and depth."""
+
+    def __init__(self) -> None:
+        self._parts = self._elements = 0
+
+    def convert(self, thing: Any, depth: int) -> Value:
+        self._parts += 1
+        if depth > model.MAX_DEPTH or self._parts > model.MAX_PARTS:
+            raise _TooBigError
+        if thing is None:
+            return Null()
+        if (scalar := from_scalars([thing])) is not None:
+            return replace(scalar, indexer=None)
+        if isinstance(thing, np.ndarray):
+            return self._array(thing, depth)
+        if isinstance(thing, bytes | bytearray):
+            return self._array(np.frombuffer(thing, np.uint8), depth)
+        if isinstance(thing, Mapping):
+            accessors = tuple(f"[{_plain(key)!r}]" for key in thing)
+            names = tuple(as_label(_plain(key)) for key in thing)
+            return Items(self._each(thing.values(), depth), names, keyed=True, accessors=accessors)
+        if isinstance(thing, tuple) and hasattr(thing, "_fields"):
+            return Items(self._each(thing, depth), tuple(thing._fields))
+        if isinstance(thing, list | tuple | range | deque | KeysView | ValuesView):
+            self._spend(len(thing))
+            return self._sequence(list(thing), depth)
+        return self._tabular(thing, depth) or Opaque(_why_not(thing))
+
+    def _spend(self, elements: int) -> None:
+        self._elements += elements
+        if self._elements > model.MAX_ELEMENTS:
+            raise _TooBigError
+
+    def _each(self, things: Iterable[object], depth: int) -> tuple[Value, ...]:
+        return tuple(self.convert(thing, depth + 1) for thing in things)
+
+    def _sequence(self, things: list[Any], depth: int) -> Value:
+        return from_scalars(things) or Items(self._each(things, depth))
+
+    def _array(self, array: model.Data, depth: int) -> Value:
+        self._spend(array.size)
+        if array.dtype.names:
+            return Frame(
+                self._each((array[name] for name in array.dtype.names), depth), array.dtype.names, array.size
+            )
+        return from_numpy(array) or self._sequence(np.atleast_1d(array).tolist(), depth)
+
+    def _tabular(self, thing: Any, depth: int) -> Value | None:
+        # A script that holds such an object has imported its library already.
+        if pandas := sys.modules.get("pandas"):
+            if isinstance(thing, pandas.DataFrame):
+                return self._pandas_frame(thing, depth)
+            if isinstance(thing, pandas.Series):
+                return self._pandas_series(thing, depth)
+            if isinstance(thing, pandas.Index | pandas.api.extensions.ExtensionArray):
+                return self._pandas_column(thing, depth, indexer="")
+        if polars := sys.modules.get("polars"):
+            if isinstance(thing, polars.DataFrame):
+                return Frame(self._each(thing.get_columns(), depth), tuple(thing.columns), thing.height)
+            if isinstance(thing, polars.Series):
+                self._spend(len(thing))
+                return from_polars_column(thing) or self._sequence(thing.to_list(), depth)
+        return None
+
+    def _pandas_column(self, column: Any, depth: int, indexer: str = ".iloc") -> Value:
+        self._spend(len(column))
+        if (array := from_pandas_column(column)) is not None:
+            return replace(array, indexer=indexer)
+        accessors = tuple(f"{indexer}[{position}]" for position in range(len(column)))
+        return Items(self._each(column, depth), accessors=accessors)
+
+    def _pandas_series(self, series: Any, depth: int) -> Value:
+        value, labels = self._pandas_column(series, depth), index_labels(series.index)
+        if isinstance(value, Array):
+            return replace(value, labels=(labels,))
+        if isinstance(value, Items) and labels is not None and labels.dtype == object:
+            return replace(value, names=tuple(labels))
+        return value
+
+    def _pandas_frame(self, frame: Any, depth: int) -> Frame:
+        columns = tuple(self._pandas_column(column, depth + 1) for _, column in frame.items())
+        numbered = len(columns) and list(frame.columns) == list(range(len(columns)))
+        names = None if numbered else tuple(map(as_label, frame.columns))
+        return Frame(columns, names, len(frame), index_labels(frame.index))
+
+
+def _plain(key: object) -> object:
+    return key.item() if isinstance(key, np.generic) else key
+
+
+def _why_not(thing: object) -> str:
+    if isinstance(thing, set | frozenset):
+        return "a Python set, which has no order; sort it"
+    return f"a Python {type(thing).__name__}; compare one of its attributes"

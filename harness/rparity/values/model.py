@@ -1,0 +1,117 @@
+"""The neutral model: an array with a missing mask, a frame, a list, NULL, or "cannot be compared"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kind = Literal["logical", "number", "text", "time", "duration"]
+Data = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+# Labels along one axis: strings (dtype object), or numbers, which may be mere row numbers.
+Labels = Data | None
+
+SECONDS_PER = {"secs": 1.0, "mins": 60.0, "hours": 3600.0, "days": 86400.0, "weeks": 604800.0}
+
+# R marks NA as a NaN whose low 32 bits are 1954.
+NA_BITS = 1954
+
+MAX_DEPTH = 100
+MAX_PARTS = 200_000
+MAX_ELEMENTS = 300_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """A scalar (of shape (1,)), vector, matrix or array."""
+
+    kind: Kind
+    data: Data  # text is strings of dtype object; times and durations are doubles that count `unit`
+    missing: Mask  # NA. A NaN stays in `data`.
+    labels: tuple[Labels, ...]  # one for each axis
+    levels: tuple[str, ...] | None = None
+    ordered: bool = False
+    unit: str = "secs"
+    zone: str = ""
+    indexer: str | None = ""  # what Python needs before "[3]": "" or ".iloc"; None for a scalar
+
+    @property
+    def gaps(self) -> Mask:
+        """Where there is no value, be it NA or NaN."""
+        return self.missing if self.kind == "text" else self.missing | (self.data != self.data)
+
+    def take(self, rows: NDArray[np.intp]) -> "Array":
+        row_labels = None if self.labels[0] is None else self.labels[0][rows]
+        labels = (row_labels, *self.labels[1:])
+        return replace(self, data=self.data[rows], missing=self.missing[rows], labels=labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    columns: tuple["Value", ...]
+    names: tuple[str, ...] | None
+    rows: int
+    row_labels: Labels = None
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """A list. Only one that is `keyed`, a dict, pairs by name."""
+
+    items: tuple["Value", ...]
+    names: tuple[str, ...] | None = None
+    keyed: bool = False
+    accessors: tuple[str, ...] | None = None  # how Python reaches each item, where "[position]" does not
+
+
+@dataclass(frozen=True)
+class Null:
+    """R's NULL, or Python's None."""
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Cannot be compared."""
+
+    why: str
+    refused: bool = False  # comparable in kind, but past a limit: an error rather than an omission
+
+
+Value = Array | Frame | Items | Null | Opaque
+
+TOO_BIG = Opaque(
+    f"past the limits of {MAX_DEPTH} levels of nesting, {MAX_PARTS:,} parts and {MAX_ELEMENTS:,} elements",
+    refused=True,
+)
+
+
+def plain(kind: Kind, data: Data, missing: Mask | None = None, **details: Any) -> Array:
+    """An array without labels."""
+    if missing is None:
+        missing = np.zeros(data.shape, bool)
+    return Array(kind, data, missing, (None,) * data.ndim, **details)
+
+
+def is_na(doubles: Data) -> Mask:
+    """Tells R's NA from NaN."""
+    found: Mask = np.isnan(doubles)
+    found[found] = doubles[found].view(np.uint64) & 0xFFFFFFFF == NA_BITS
+    return found
+
+
+def leaves(value: Value) -> Iterator[Array | Null | Opaque]:
+    if isinstance(value, Frame | Items):
+        for part in value.columns if isinstance(value, Frame) else value.items:
+            yield from leaves(part)
+    else:
+        yield value
+
+
+def single_number(value: Value) -> float | int | None:
+    if not isinstance(value, Array) or value.kind != "number" or value.data.size != 1 or value.gaps.any():
+        return None
+    number = value.data.item()
+    return number if isinstance(number, int) or (isinstance(number, float) and np.isfinite(number)) else None

@@ -1,0 +1,138 @@
+"""A Python script, as the tracer sees it."""
+
+import __future__
+
+import ast
+import contextlib
+import importlib.util
+import io
+import platform
+import symtable
+import sys
+import traceback
+import types
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NoReturn
+
+import rparity
+from rparity.config.model import Probe
+from rparity.errors import ParityError
+from rparity.trace import Trace
+from rparity.values.from_python import from_python
+from rparity.values.model import Value
+from rparity.values.to_python import to_python
+from rparity.workers.job import Job
+from rparity.workers.python import syntax
+from rparity.workers.python.streams import Streams, is_library
+from rparity.workers.seeds import SeedSwap
+from rparity.workers.tracer import MAX_WARNINGS, Effects, ScriptError, Statement
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise EOFError("the script waits for input, and has none")
+
+    readline = read
+
+
+class PythonScript:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._path = str(job.script)
+        self._warnings: list[str] = []
+        self._bindings: dict[str, int] = {}
+        self._namespace: dict[str, Any] = {}
+        try:
+            text = importlib.util.decode_source(job.script.read_bytes())
+            module = ast.parse(text, self._path)
+            self._flags = compile(module, self._path, "exec").co_flags & __future__.annotations.compiler_flag
+        except (SyntaxError, ValueError, RecursionError) as error:
+            place = f"{job.label}:{line}" if (line := getattr(error, "lineno", None)) else job.label
+            raise ParityError(f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}") from None
+        self.lines = text.split("\n")
+        self._nodes = syntax.top_level_statements(module, symtable.symtable(text, self._path, "exec"))
+        self.statements = [Statement(node.lineno, syntax.targets(node)) for node in self._nodes]
+        sys.argv = [self._path]
+        sys.path.insert(0, str(job.script.parent))
+        sys.dont_write_bytecode = True  # no __pycache__ beside the user's modules
+
+    def preload(self) -> None:
+        for node in self._nodes:
+            if not isinstance(node, ast.Import | ast.ImportFrom):
+                continue
+            module = node.names[0].name if isinstance(node, ast.Import) else node.module or ""
+            # An import that fails is reported by the run itself, with its line.
+            with contextlib.suppress(Exception):
+                spec = importlib.util.find_spec(module.partition(".")[0])
+                if spec and is_library(spec.origin or ""):
+                    exec(self._compiled(node), {})
+
+    def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
+        self._streams = Streams(swap, self._job.sample_kind, over_seeds=self._job.runs > 1)
+        module = sys.modules["__main__"] = types.ModuleType("__main__")
+        self._namespace = vars(module)
+        self._namespace |= {"__file__": self._path, syntax.BORROW: lambda name: to_python(given[name])}
+        self._namespace |= {name: to_python(value) for name, value in given.items()}
+        self._nodes = [syntax.Borrowing(given).visit(node) for node in self._nodes]  # type: ignore[misc]
+        sys.stdin = _NoInput()
+        warnings.showwarning = self._keep_warning
+        warnings.filterwarnings("ignore", ".*is non-interactive, and thus cannot be shown")
+
+    def _keep_warning(self, message: object, category: type[Warning], *where: Any, **more: Any) -> None:
+        if len(self._warnings) < MAX_WARNINGS:
+            self._warnings.append(f"{category.__name__}: {message}")
+
+    def _compiled(self, node: ast.stmt) -> types.CodeType:
+        code: types.CodeType = compile(
+            ast.Module([node], []), self._path, "exec", self._flags, dont_inherit=True
+        )
+        return code
+
+    def execute(self, step: int) -> None:
+        with self._faults():
+            exec(self._compiled(self._nodes[step]), self._namespace)
+
+    def evaluate(self, expression: str) -> Value:
+        with self._faults():
+            return from_python(eval(expression, self._namespace))
+
+    @contextlib.contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            line = next((frame.lineno for frame in reversed(frames) if frame.filename == self._path), None)
+            if isinstance(error, SystemExit):
+                raise ScriptError(f"the script ended early, with sys.exit({error.code!r})", line) from None
+            raise ScriptError(f"{type(error).__name__}: {error}", line) from None
+
+    def effects(self) -> Effects:
+        before = self._bindings
+        self._bindings = {name: id(thing) for name, thing in self._namespace.items() if name[:2] != "__"}
+        rebound = [name for name, identity in self._bindings.items() if before.get(name) != identity]
+        raised, self._warnings = self._warnings, []
+        return Effects(self._bindings.keys(), rebound, self._streams.state(), warnings=raised)
+
+    def is_name(self, probe: Probe) -> bool:
+        return probe.text.isidentifier()
+
+    def is_code(self, name: str) -> bool:
+        thing = self._namespace[name]
+        return callable(thing) or isinstance(thing, types.ModuleType | type(__future__.annotations))
+
+    def read(self, name: str) -> Value:
+        return from_python(self._namespace[name])
+
+    def end(self, trace: Trace) -> Trace:
+        self._namespace.clear()  # flushes the files that the script left open
+        versions = {"Python": platform.python_version()}
+        if self._streams.uses_rexact():
+            versions["rexact"] = rparity.__version__
+        for name, module in sorted(sys.modules.items()):
+            if name.isidentifier() and name not in sys.stdlib_module_names and name[0] != "_":
+                version = getattr(module, "__dict__", {}).get("__version__")
+                versions |= {name: version} if isinstance(version, str) else {}
+        return replace(trace, versions=versions, setting={"platform": f"{platform.machine()}-{sys.platform}"})

@@ -1,0 +1,59 @@
+"""Python's random streams. This is the one place where rparity touches rexact."""
+
+import functools
+import random
+import sys
+import sysconfig
+from collections.abc import Callable
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import rexact.stream
+from rparity.values.model import Data
+from rparity.workers.seeds import SeedSwap
+
+_LIBRARIES = (sysconfig.get_path("stdlib"), str(Path(rexact.stream.__file__).parent))
+
+
+def is_library(path: str) -> bool:
+    return path.startswith(_LIBRARIES) or not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+
+
+class Streams:
+    def __init__(self, swap: SeedSwap, sample_kind: str, over_seeds: bool) -> None:
+        self._rng = rexact.stream.default_rng
+        self._rng.set_seed(None, sample_kind)
+        self._untouched = self._rng.random_seed
+        self._loaded = _rexact_modules()
+        if over_seeds:
+            np.random.seed()  # forks would otherwise share one unseeded stream
+            for module, name in ((rexact.stream, "set_seed"), (np.random, "seed"), (random, "seed")):
+                setattr(module, name, _swapping(getattr(module, name), swap))
+            vars(rexact)["set_seed"] = rexact.stream.set_seed
+
+    def state(self) -> Data | None:
+        """The state of rexact's default stream, once the port has used it."""
+        state = self._rng.random_seed
+        return None if np.array_equal(state, self._untouched) else state
+
+    def uses_rexact(self) -> bool:
+        return self.state() is not None or _rexact_modules() != self._loaded
+
+
+def _rexact_modules() -> set[str]:
+    return {name for name in sys.modules if name.startswith("rexact.")}
+
+
+def _swapping(set_seed: Callable[..., None], swap: SeedSwap) -> Callable[..., None]:
+    @functools.wraps(set_seed)
+    def swapped(seed: Any = None, *arguments: Any, **options: Any) -> None:
+        seed = options.pop("a", seed)  # the name that random.seed gives it
+        if isinstance(seed, Real) and not is_library(sys._getframe(1).f_code.co_filename):
+            whole = int(float(seed))
+            seed = seed if (replacement := swap(whole)) == whole else replacement
+        set_seed(seed, *arguments, **options)
+
+    return swapped

@@ -1,0 +1,1 @@
+"""The R side. Only this package imports rpy2."""

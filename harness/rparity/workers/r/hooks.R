@@ -1,0 +1,73 @@
+# Watches what a script does with seeds, files and the console.
+
+state <- list2env(list(
+  variables = list(), warnings = character(), files = character(), seen_files = character(),
+  seeded = FALSE, drew = FALSE, sampled = FALSE
+))
+
+# Changes the function in base itself, because masking would miss `base::f()` and calls from packages.
+prepend <- function(name, code) {
+  changed <- baseenv()[[name]]
+  body(changed) <- call("{", code, body(changed))
+  unlockBinding(name, baseenv())
+  assign(name, changed, baseenv())
+  lockBinding(name, baseenv())
+}
+
+refuse_prompts <- function() {
+  refusal <- quote(stop("the script waits for input, and has none", call. = FALSE))
+  prepend("readline", refusal)
+  prepend("file", bquote(if (identical(description, "stdin")) .(refusal)))
+}
+
+random_seed <- function() globalenv()$.Random.seed[-1]
+
+note_draws <- function() {
+  state$drew <- state$drew || !identical(random_seed(), state$undrawn)
+  note_reseeding()
+}
+
+note_reseeding <- function() state$undrawn <- random_seed()
+
+watch_seeds <- function(swap) {
+  choose_seed <- function(seed, caller) {
+    state$seeded <- state$seeded || !is.null(seed)
+    # base never seeds on its own, so a call from there is the user's, through lapply() or the like.
+    by_user <- !isNamespace(topenv(caller)) || isBaseNamespace(topenv(caller))
+    number <- if (is.atomic(seed) && length(seed)) suppressWarnings(as.integer(seed[[1]])) else NA
+    if (by_user && !is.na(number)) swap(number) else seed
+  }
+  around <- bquote({
+    .(note_draws)()
+    on.exit(.(note_reseeding)())
+  })
+  prepend("RNGkind", around)
+  prepend("set.seed", around)
+  prepend("set.seed", bquote(seed <- .(choose_seed)(seed, parent.frame())))
+  prepend("sample.int", bquote(assign("sampled", TRUE, .(state))))
+}
+
+watch_files <- function() {
+  note_files <- function(paths) {
+    if (!is.character(paths) || isTRUE(state$noting)) return()
+    state$noting <- TRUE # normalizePath() is watched too
+    on.exit(state$noting <- FALSE)
+    paths <- path.expand(paths[file.exists(paths) & !dir.exists(paths)])
+    for (library in normalizePath(c(R.home(), R.home(c("etc", "share", "doc")), .libPaths()), mustWork = FALSE)) {
+      paths <- paths[!startsWith(normalizePath(paths), paste0(library, "/"))]
+    }
+    # Links stay unresolved, so that pointing one elsewhere is noticed.
+    paths <- ifelse(startsWith(paths, "/"), paths, file.path(getwd(), paths))
+    state$files <- c(state$files, setdiff(as.character(paths), state$seen_files))
+    state$seen_files <- union(state$seen_files, paths)
+  }
+  for (opener in c("file", "gzfile", "bzfile", "xzfile")) {
+    prepend(opener, bquote(if (!any(startsWith(open, c("w", "a")))) .(note_files)(description)))
+  }
+  prepend("unz", bquote(.(note_files)(description)))
+  prepend("parse", bquote(if (is.null(text)) .(note_files)(file)))
+  # Readers written in C, such as fread() and readr's, pass their path through one of these first.
+  prepend("normalizePath", bquote(.(note_files)(path)))
+  prepend("path.expand", bquote(.(note_files)(path)))
+  prepend("file.info", bquote(.(note_files)(c(...))))
+}

@@ -1,0 +1,119 @@
+"""An R script, as the tracer sees it."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rpy2 import rinterface
+from rpy2.rinterface_lib import callbacks
+from rpy2.rinterface_lib.embedded import RRuntimeError
+
+from rparity.config.model import Probe
+from rparity.errors import ParityError
+from rparity.files import file_digest, read_text
+from rparity.trace import Trace
+from rparity.values.model import Value
+from rparity.workers.job import Job
+from rparity.workers.r.startup import our_r
+from rparity.workers.r.values import LIMITS, fields, from_r, numbers, to_r
+from rparity.workers.seeds import SeedSwap
+from rparity.workers.tracer import Effects, ScriptError, Statement, Target
+
+
+class RScript:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._r = our_r()
+        self._prompted = False
+        self.lines = read_text(job.script).split("\n")
+        try:
+            parsed = self._r["parse_script"](rinterface.StrSexpVector(self.lines), job.label)
+        except RRuntimeError as error:
+            message = str(error).partition(" : ")[2].strip()
+            raise ParityError(
+                message if message.startswith(job.label) else f"{job.label}: {message}"
+            ) from None
+        self.statements = [_statement(line[0], roles) for line, roles in parsed]
+
+    def preload(self) -> None:
+        self._r["preload"]()
+
+    def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
+        job = self._job
+        # R holds only a pointer to the callback, so it must outlive this call.
+        self._swap = rinterface.rternalize(lambda seed: swap(seed[0]))
+        callbacks.consoleread = self._prompt
+        self._began = time.time()
+        try:
+            self._r["begin"](str(job.script), job.sample_kind, job.collation)
+        except RRuntimeError as error:
+            raise ParityError(str(error).strip()) from None
+        self._r["watch_seeds"](self._swap)
+        if job.watch_files:
+            self._r["watch_files"]()
+        for name, value in given.items():
+            self._r["assign_variable"](name, to_r(value))
+
+    def _prompt(self, prompt: str) -> str:
+        self._prompted = True
+        return ""
+
+    def execute(self, step: int) -> None:
+        self._run("statement_call", step + 1, then="print_result")
+
+    def evaluate(self, expression: str) -> Value:
+        return from_r(self._run("expression_call", expression, then="describe_result", arguments=LIMITS))
+
+    def _run(self, maker: str, code: object, then: str, arguments: tuple[int, ...] = ()) -> Any:
+        try:
+            # `{` is no closure, so the statement runs with no frame above it.
+            rinterface.baseenv["{"].rcall([(None, self._r[maker](code))], rinterface.globalenv)
+            outcome = self._r[then](*arguments)
+        except RRuntimeError as error:
+            raise ScriptError(re.sub(r" :\s+", ": ", str(error), count=1)) from None
+        if self._prompted:
+            raise ScriptError("the script waits for input, and has none")
+        return outcome
+
+    def effects(self) -> Effects:
+        found = fields(self._r["effects"]())
+        paths = (Path(path) for path in found["files"])
+        return Effects(
+            names=set(found["names"]),
+            rebound=list(found["rebound"]),
+            stream=numbers(found["stream"]) if len(found["stream"]) else None,
+            drew=found["drew"][0],
+            warnings=list(found["warnings"]),
+            files={str(path): file_digest(path) for path in paths if self._is_input(path)},
+        )
+
+    def _is_input(self, path: Path) -> bool:
+        """A file that the script wrote itself, or a device, is not one."""
+        return path.is_file() and not self._began <= path.stat().st_mtime <= time.time()
+
+    def is_name(self, probe: Probe) -> bool:
+        return probe.is_name and not probe.text.startswith(".")
+
+    def is_code(self, name: str) -> bool:
+        return bool(self._r["is_code"](name)[0])
+
+    def read(self, name: str) -> Value:
+        return from_r(self._r["describe_variable"](name, *LIMITS))
+
+    def end(self, trace: Trace) -> Trace:
+        found = fields(self._r["end"]())
+        setting = {"sampler": self._job.sample_kind, "collation": self._job.collation}
+        return replace(
+            trace,
+            versions=dict(zip(found["packages"], found["versions"], strict=True)),
+            setting={"platform": found["platform"][0], **setting},
+            sampled=found["sampled"][0],
+        )
+
+
+def _statement(line: int, roles: Any) -> Statement:
+    names = roles.names if len(roles) else ()
+    return Statement(line, [Target(name, line, role) for name, role in zip(names, roles, strict=True)])

@@ -1,0 +1,124 @@
+# R values as nested lists of bare numeric vectors and short strings, which values.py reads, and back.
+
+describe <- function(value, max_depth, max_parts, max_elements) {
+  parts <- elements <- 0
+  too_big <- structure(list(), class = c("too_big", "condition"))
+  walk <- function(x, depth) {
+    parts <<- parts + 1
+    if (is.atomic(x)) elements <<- elements + length(x)
+    if (depth > max_depth || parts > max_parts || elements > max_elements) stop(too_big)
+    if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+    if (is.null(x)) return(list(tag = "null"))
+    if (isS4(x) || !(is.atomic(x) || is_plain_list(x) || is.data.frame(x))) return(describe_opaque(x))
+    if (is.atomic(x)) return(describe_array(x))
+    contents <- unclass(as.list(x))
+    if (!is.data.frame(x) && is_long_list_of_scalars(contents)) return(walk(unlist(contents), depth))
+    node <- list(tag = "items", parts = lapply(contents, walk, depth + 1))
+    node$names <- if (!is.null(names(x))) describe_text(names(x))
+    if (is.data.frame(x)) {
+      row_names <- .row_names_info(x, 0L)
+      node$tag <- "frame"
+      node$rows <- nrow(x)
+      node$row_labels <- if (is.character(row_names)) describe_labels(row_names)
+    }
+    node
+  }
+  tryCatch(walk(value, 0), too_big = function(condition) list(tag = "too_big"))
+}
+
+describe_variable <- function(name, ...) describe(globalenv()[[name]], ...)
+
+describe_result <- function(...) describe(state$result$value, ...)
+
+is_plain_list <- function(x) {
+  is.list(x) && length(dim(x)) < 2 && (is.null(oldClass(x)) || inherits(x, c("AsIs", "list", "listof", "by")))
+}
+
+# lapply() over a million rows gives a vector in all but name.
+is_long_list_of_scalars <- function(x) {
+  length(x) > 1000 && is.atomic(x[[1]]) && all(lengths(x) == 1) &&
+    all(vapply(x, typeof, "") == typeof(x[[1]])) && all(lengths(lapply(x, attributes)) == 0)
+}
+
+describe_opaque <- function(x) {
+  advice <- if (is.list(x) || isS4(x)) "; compare a part of it, such as coef(fit)" else ""
+  list(tag = "opaque", why = paste0("an R object of class ", class(x)[1], advice))
+}
+
+describe_array <- function(x) {
+  node <- list(tag = "array", shape = as.numeric(if (is.null(dim(x))) length(x) else dim(x)))
+  labels <- if (is.null(dim(x))) list(names(x)) else dimnames(x)
+  counted <- is.table(x) || length(dim(x)) == 1
+  node$labels <- lapply(unname(labels), describe_labels, may_be_row_numbers = !counted)
+  bare <- x
+  attributes(bare) <- NULL
+  c(node, if (is.factor(x)) {
+    list(kind = "factor", data = bare, levels = describe_text(levels(x)), ordered = is.ordered(x))
+  } else if (inherits(x, "Date")) {
+    list(kind = "time", data = as.double(bare), unit = "days")
+  } else if (inherits(x, "POSIXct")) {
+    list(kind = "time", data = as.double(bare), zone = c(attr(x, "tzone"), "")[1])
+  } else if (inherits(x, "difftime")) {
+    list(kind = "duration", data = as.double(bare), unit = attr(x, "units"))
+  } else if (inherits(x, "integer64")) {
+    list(kind = "integer64", data = bare)
+  } else {
+    switch(typeof(x),
+      logical = list(kind = "logical", data = as.integer(bare)),
+      character = list(kind = "text", text = describe_text(bare)),
+      complex = list(kind = "complex", data = c(rbind(Re(bare), Im(bare)))),
+      raw = list(kind = "number", data = as.integer(bare)),
+      list(kind = "number", data = bare)
+    )
+  })
+}
+
+describe_labels <- function(labels, may_be_row_numbers = TRUE) {
+  if (!length(labels)) return(NULL)
+  # "5.1" is row 5, drawn a second time.
+  is_number <- function(text) grepl("^(0|[1-9][0-9]{0,8})([.][0-9]{0,4}[1-9])?$", text, perl = TRUE, useBytes = TRUE)
+  if (may_be_row_numbers && is_number(labels[1]) && all(is_number(labels))) as.numeric(labels) else describe_text(labels)
+}
+
+# Distinct strings go as one block of NUL-terminated UTF-8, because rpy2 takes a microsecond for each string.
+# The block is cut into integers because rpy2 offers no buffer for raw vectors.
+describe_text <- function(x) {
+  x <- as.character(x)
+  distinct <- unique(x)
+  distinct <- distinct[!is.na(distinct)]
+  bytes <- c(writeBin(enc2utf8(distinct), raw(), useBytes = TRUE), raw(3))
+  list(codes = match(x, distinct), count = length(distinct), block = readBin(bytes, 0L, length(bytes) %/% 4))
+}
+
+assign_variable <- function(name, node) {
+  assign(name, rebuild(node), globalenv())
+  NULL
+}
+
+rebuild <- function(node) {
+  switch(node$tag,
+    null = NULL,
+    items = `names<-`(lapply(node$parts, rebuild), node[["names"]]),
+    frame = structure(
+      lapply(node$parts, rebuild),
+      names = node[["names"]], class = "data.frame",
+      row.names = if (is.null(node$row_labels)) seq_len(node$rows) else make.unique(node$row_labels)
+    ),
+    array = rebuild_array(node)
+  )
+}
+
+rebuild_array <- function(node) {
+  x <- if (node$kind == "logical") as.logical(node$data) else node$data
+  x[node$missing == 1] <- NA
+  x <- switch(node$kind,
+    time = if (node$dates) .Date(x / 86400) else .POSIXct(x, "UTC"),
+    duration = .difftime(x, "secs"),
+    factor = factor(x, node$levels, ordered = node$ordered),
+    x
+  )
+  if (length(node$shape) == 1) return(`names<-`(x, node$labels[[1]]))
+  dim(x) <- node$shape
+  if (any(lengths(node$labels))) dimnames(x) <- node$labels
+  x
+}
