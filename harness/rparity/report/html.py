@@ -9,6 +9,8 @@ from rparity.report import scatter, tables, wording
 from rparity.report.figures import Drawing
 from rparity.result import Result
 
+_NOISE_SECONDS = 0.05
+
 
 def render_html(result: Result, figures: Sequence[Sequence[Drawing]]) -> str:
     """`figures` holds the figures of each experiment."""
@@ -32,5 +34,5 @@ def _data_url(svg: str) -> str:
 
 
 def _longest(costs: Sequence[tables.Cost]) -> float:
-    """The amount that fills a bar."""
-    return max((amount for cost in costs for amount in cost.amounts if amount), default=1.0)
+    """The amount that fills a bar. Mere noise in the times does not fill one."""
+    return max([_NOISE_SECONDS, *(amount for cost in costs for amount in cost.amounts if amount)])

@@ -73,25 +73,19 @@ class Cost(NamedTuple):
 
 
 def step_costs(experiment: ExperimentResult) -> list[Cost]:
-    return _known(_time(value.name, value.r.seconds, value.python.seconds) for value in experiment.values)
+    steps = (_time(value.name, value.r.seconds, value.python.seconds) for value in experiment.values)
+    return [step for step in steps if any(seconds and seconds >= wording.INSTANT for seconds in step.amounts)]
 
 
 def whole_costs(experiment: ExperimentResult) -> list[Cost]:
     r, python = experiment.r.peak_bytes, experiment.python.peak_bytes
-    return _known(
-        [
-            _time("Whole script", experiment.r.seconds, experiment.python.seconds),
-            Cost("Peak memory", (r, python), (wording.memory(r), wording.memory(python))),
-        ]
-    )
+    time = _time("Whole script", experiment.r.seconds, experiment.python.seconds)
+    memory = Cost("Peak memory", (r, python), (wording.memory(r), wording.memory(python)))
+    return [cost for cost in (time, memory) if any(cost.texts)]
 
 
 def _time(name: str, r: float | None, python: float | None) -> Cost:
     return Cost(name, (r, python), (wording.duration(r), wording.duration(python)))
-
-
-def _known(costs: Iterable[Cost]) -> list[Cost]:
-    return [cost for cost in costs if any(cost.texts)]
 
 
 def _whole_time(side: Side) -> str:

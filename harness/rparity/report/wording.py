@@ -9,6 +9,7 @@ from rparity.result import ExperimentResult, Result, Shown, Side, ValueResult, V
 
 TITLES: Mapping[Verdict, str] = {"pass": "Parity holds", "fail": "Parity fails", "error": "Could not judge"}
 NOTHING_COMPARED = "Nothing was compared."
+INSTANT = 0.001  # seconds
 
 # What UTF-8 or XML cannot hold, what has no glyph, and what would reverse the text after it.
 _ILLEGIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -44,7 +45,7 @@ def counted(count: int, noun: str) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return ""
-    if seconds < 0.001:
+    if seconds < INSTANT:
         return "< 1 ms"
     if seconds < 0.9995:
         return f"{seconds * 1000:.0f} ms"
@@ -197,4 +198,5 @@ def timing_caveat(experiments: Sequence[ExperimentResult]) -> str:
 
 
 def step_caveat(experiment: ExperimentResult) -> str:
-    return f"A step is the work since the previous compared value. {timing_caveat([experiment])}".rstrip()
+    steps = "A step is the work since the previous compared value; those under 1 ms are left out."
+    return f"{steps} {timing_caveat([experiment])}".rstrip()

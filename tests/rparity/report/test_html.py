@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -116,3 +117,12 @@ def test_nothing_sticks_out_at_any_width(browser, show, failing, saying):
         page = find(browser, "html")[0]
         assert page.get_property("scrollWidth") == page.get_property("clientWidth") <= width
         assert find(browser, "#numbers .badge")[0].is_displayed()
+
+
+def test_a_tight_table_does_not_break_a_number(browser, show, passing):
+    experiment = passing.experiments[0]
+    value = replace(experiment.values[1], name="a_long_name_" * 3, tolerance="1e-09, up to row_order, sign")
+    show(Result((replace(experiment, values=(value,)),)))
+    resize(browser, TABLET)
+    lines = "const r = new Range(); r.selectNodeContents(arguments[0]); return r.getClientRects().length"
+    assert [browser.execute_script(lines, cell) for cell in find(browser, "td[data-label='R']")] == [1, 1]

@@ -62,7 +62,9 @@ def test_notes_say_each_thing_once(passing):
 
 def test_times_memory_and_versions(passing):
     details = page(passing).find("details")
-    assert rows(details.find("table"))[-3:] == [
+    assert rows(details.find("table")) == [
+        "Step | R | Python",
+        *(f"{name}_rmse | 1.5 s | 20 ms" for name in ("lm", "svm", "blend")),
         "aic | 1.5 s | 20 ms",
         "Whole script | 22.4 s | 910 ms",
         "Peak memory | 310 MB | 1.25 GB",
