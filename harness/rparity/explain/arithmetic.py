@@ -55,10 +55,9 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
     for power in (2, 1):
         estimate = 1 / (1 - min(ratio, 1 / ratio) ** power)
         n = round(estimate)
-        # 1/2, 3/4 or 9/10 arise in many ways, so they need a sample of that size in sight.
-        is_telling = n < 10_000 and (n > 2 if power == 2 else 1000 % n and not _are_whole(evidence) and n > 6)
-        is_near = abs(estimate - n) < 1e-7 + 1e-13 * n * n
-        if is_near and (is_telling or (n > 2 and n in evidence.sample_sizes)):
+        # A ratio such as 3/4 arises in many ways, so it needs a sample of that size in sight; its root does not.
+        in_sight = n in evidence.sample_sizes and n > (4 if _are_whole(evidence) else 2)
+        if abs(estimate - n) < 1e-7 + 1e-13 * n * n and (in_sight or (power == 2 and 2 < n < 10_000)):
             fraction = f"{n - 1}/{n}" if ratio < 1 else f"{n}/{n - 1}"
             shown, function = (f"sqrt({fraction})", "sd()") if power == 2 else (fraction, "var()")
             return f"Python / R = {shown}: {function} divides by n - 1, numpy by n. Pass ddof=1."
@@ -144,7 +143,7 @@ def last_digit(evidence: Evidence) -> str | None:
     )
     if from_halves or (digits > 0 and 1 < unequal.sum() < len(r)):
         return (
-            f"Each difference is one unit in the last of {digits} decimal places, as when halves are rounded "
+            f"Each difference is {10.0**-digits:g}, one unit in the last digit, as when halves are rounded "
             "another way. rexact.round() rounds as R does."
         )
     return None
@@ -168,7 +167,7 @@ def near_zero(evidence: Evidence) -> str | None:
         return None
     hint = f"The gaps are near zero. If they are rounding noise, --atol {atol:g} would pass."
     if ((python == 0) & (r > 0)).any() and ((r >= 0) & (r <= 1)).all():
-        hint += " If these are tail probabilities, 1 - cdf() has cancelled to 0: use sf()."
+        return f"If these are tail probabilities, 1 - cdf() has cancelled to 0: use sf(). {hint}"
     return hint
 
 

@@ -36,6 +36,11 @@ def sign(evidence: Evidence) -> str | None:
 def row_order(evidence: Evidence) -> str | None:
     if evidence.other_draws:  # any two shuffles hold the same rows
         return None
+    if len(pairs := evidence.comparison.pairs) == 1 and evidence.comparison.differences:
+        # Among a few classes, two wrong predictions can cancel out.
+        data, displaced = pairs[0].r.data, len(evidence.comparison.differences[0].positions)
+        if len(set(data.ravel().tolist())) < data.size / 2 and displaced < data.size / 4:
+            return None
     return _forgivable(evidence, "row_order", "The same rows, in another order. If the order has no meaning")
 
 

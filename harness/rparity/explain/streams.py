@@ -31,11 +31,12 @@ def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> st
     """`matched_draws` are the steps whose draws the port has reproduced or borrowed."""
     if point.r.last_draw is None or point.r.last_draw in matched_draws:
         return None
-    if point.r.stream is None:
-        return UNSEEDED
-    if "rexact" not in python.versions:
-        return OTHER_GENERATOR
-    return PARTED if have_parted(point.r, point.python) else None
+    if have_parted(point.r, point.python):
+        return PARTED
+    if point.r.stream is not None and "rexact" in python.versions:
+        return None
+    doubt = "" if point.r.last_draw == point.r.step else "If this depends on earlier draws: "
+    return doubt + (UNSEEDED if point.r.stream is None else OTHER_GENERATOR)
 
 
 def stream_remark(points: Sequence[Checkpoint], r: Trace, python: Trace, all_agree: bool) -> str | None:

@@ -47,7 +47,10 @@ def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
         if pair.r.kind in ("time", "duration") and math.isfinite(size):
             line += f"   {size:.7g} s apart"
         elif math.isfinite(size):
-            line += f"   relative difference {size:.2g} (allowed {tolerance})"
+            are_whole = all(text.lstrip("-").isdecimal() for text in (r, python)) and len(r) < 16
+            is_exact = are_whole and tolerance.whole_numbers_exact and not tolerance.atol
+            limit = "whole numbers must be equal" if is_exact else f"allowed {tolerance}"
+            line += f"   relative difference {size:.2g} ({limit})"
         yield line if is_whole_value else f"{_place(difference, position)}   {line}"
 
 

@@ -158,7 +158,8 @@ class _Judge:
             why = next(each.why for each in left_out if each.name == last)
             yield (
                 f"{last}, the last value that R assigns, was not compared ({why}), and agreeing inputs alone "
-                f"prove nothing. Have the port compute {python_name(last)}, or choose the values with --compare."
+                f"prove nothing. Have the port compute {python_name(last)}, or choose the values "
+                "with --compare."
             )
         for name in self._experiment.up_to:
             if python_name(name) not in map(python_name, names):

@@ -30,7 +30,7 @@ class Encoder:
     def trace(self, trace: Trace) -> Json:
         return {
             "observations": {
-                key: {"origin": asdict(seen.origin), "value": self._value(seen.value)}
+                key: {"origin": asdict(seen.origin), "value": self.value(seen.value)}
                 for key, seen in trace.observations.items()
             },
             "steps": [(step.line, step.seconds) for step in trace.steps],
@@ -49,7 +49,7 @@ class Encoder:
                 archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
         return content.getvalue()
 
-    def _value(self, value: Value) -> Json:
+    def value(self, value: Value) -> Json:
         match value:
             case Array():
                 return {
@@ -60,10 +60,10 @@ class Encoder:
                     "labels": [self._array(labels) for labels in value.labels],
                 }
             case Frame(columns, names, rows, row_labels):
-                parts, labels = list(map(self._value, columns)), self._array(row_labels)
+                parts, labels = list(map(self.value, columns)), self._array(row_labels)
                 return {"type": "frame", "parts": parts, "names": names, "rows": rows, "row_labels": labels}
             case Items(items, names):
-                return {"type": "list", "parts": list(map(self._value, items)), "names": names}
+                return {"type": "list", "parts": list(map(self.value, items)), "names": names}
             case Opaque():
                 return {"type": "opaque", **asdict(value)}
         return {"type": "null"}

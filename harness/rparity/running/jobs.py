@@ -38,6 +38,8 @@ def _job(
     watch_files: bool = False,
 ) -> Job:
     script = experiment.r if side == "R" else experiment.python
+    # R's other variables feed the hints and show whether the data stay fixed over seeds, but bloat a recording.
+    needs_context = experiment.seeds > 1 or experiment.recording is None
     return Job(
         side=side,
         script=script,
@@ -47,8 +49,7 @@ def _job(
         sample_kind=experiment.sample_kind,
         collation=experiment.collation,
         probes=probes,
-        # Over seeds, R's other variables tell whether the data stayed fixed.
-        everything=not probes or (side == "R" and experiment.seeds > 1),
+        everything=not probes or (side == "R" and needs_context),
         runs=experiment.seeds,
         hold_seeds=experiment.hold_seeds,
         watch_files=watch_files,

@@ -1,0 +1,1 @@
+"""What tests use: the collector of rparity.toml, the `run_r` fixture and `assert_parity`."""

@@ -1,0 +1,80 @@
+"""Writes a pair of scripts and runs the command line on it, as a user would."""
+
+import contextlib
+import io
+import json
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from rparity.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass
+class Outcome:
+    status: int
+    text: str
+    result: dict | None
+
+    @property
+    def experiment(self):
+        return self.result["experiments"][0]
+
+    @property
+    def values(self):
+        return {value["name"]: value for value in self.experiment["values"]}
+
+    @property
+    def verdicts(self):
+        return {name: value["verdict"] for name, value in self.values.items()}
+
+    @property
+    def not_compared(self):
+        return {entry["name"]: entry["why"] for entry in self.experiment["not_compared"]}
+
+
+class Project:
+    """A folder in which commands run."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self._json = folder.parent / f"{folder.name}.json"
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+        return path
+
+    def rparity(self, *arguments):
+        judges = arguments[0] in ("check", "run")
+        self._json.unlink(missing_ok=True)
+        output = io.StringIO()
+        with (
+            contextlib.chdir(self.folder),
+            contextlib.redirect_stdout(output),
+            contextlib.redirect_stderr(output),
+        ):
+            status = main([*map(str, arguments), *(["--json", str(self._json)] if judges else [])])
+        assert "rparity itself failed" not in output.getvalue(), output.getvalue()
+        return Outcome(status, output.getvalue(), json.loads(self._json.read_text()) if judges else None)
+
+    def pair(self, r, python):
+        self.write("original.R", r)
+        self.write("port.py", python)
+
+    def check(self, r, python, *options):
+        self.pair(r, python)
+        return self.rparity("check", "original.R", "port.py", *options)
+
+    def experiment(self, r, python, settings=""):
+        """An experiment named demo."""
+        self.pair(r, python)
+        entry = '[experiments.demo]\nr = "original.R"\npython = "port.py"\n'
+        self.write("rparity.toml", entry + textwrap.dedent(settings))
+
+    def run(self, r, python, settings=""):
+        self.experiment(r, python, settings)
+        return self.rparity("run")
