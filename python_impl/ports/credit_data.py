@@ -4,5 +4,6 @@ import pandas as pd
 
 # "None" is a level, not a missing value.
 _levels = pd.read_csv("data/credit_levels.csv", na_filter=False)
-_types = {str(column): pd.CategoricalDtype(rows["level"]) for column, rows in _levels.groupby("column")}
-credit = pd.read_csv("data/credit.csv", dtype=_types, na_filter=False)
+credit = pd.read_csv("data/credit.csv", na_filter=False)
+for _column, _rows in _levels.groupby("column"):
+    credit[_column] = pd.Categorical(credit[_column], _rows["level"])

@@ -55,19 +55,24 @@ def create_data_partition(
         np.sort(np.concatenate([_share_of(strata[label], p, rng) for label in labels]))
         for _ in range(count_of("times", times, 1))
     ]
-    return named("Resample", partitions) if list else np.column_stack(partitions)
+    return named("Resample", partitions) if list else _columns(partitions)
 
 
 def create_resample(y: Any, times: int = 10, list: bool = True, *, rng: Rng | None = None) -> Any:
     """R's `createResample`: bootstrap samples, by name, or else as a matrix's columns."""
     size = len(outcome_of(y).values)
     samples = np.sort(draw_samples(count_of("times", times, 1), size, size, True, stream_of(rng)))
-    return named("Resample", [*samples]) if list else samples.T
+    return named("Resample", [*samples]) if list else _columns([*samples])
 
 
 def named(prefix: str, items: Sequence[Any]) -> dict[str, Any]:
     width = len(str(len(items)))
     return {f"{prefix}{number:0{width}}": item for number, item in enumerate(items, 1)}
+
+
+def _columns(samples: Sequence[Ints]) -> Ints:
+    """A single one stays a vector, which can index a table as R's one-column matrix can."""
+    return samples[0] if len(samples) == 1 else np.column_stack(samples)
 
 
 def _share_of(rows: Ints, p: float, rng: Rng | None) -> Any:

@@ -14,7 +14,7 @@ from rexact.caret.methods import METHODS, Candidate, Method
 from rexact.caret.scores import LOSSES, metrics_for
 from rexact.draws import sample
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
-from rexact.formula import Variable
+from rexact.formula import Variable, given_pair
 from rexact.formula.rows import Missing
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of
@@ -58,12 +58,12 @@ class Trained:
 
 
 def train(
-    x: Any = None,
-    y: Any = None,
+    formula: Any = None,
+    data: Any = None,
     method: str = "rf",
     *,
-    formula: str | None = None,
-    data: Any = None,
+    x: Any = None,
+    y: Any = None,
     metric: str | None = None,
     maximize: bool | None = None,
     tr_control: TrainControl | None = None,
@@ -80,7 +80,7 @@ def train(
     control, stream = train_control() if tr_control is None else tr_control, stream_of(rng)
     if not isinstance(control, TrainControl):
         raise RexactError(f"tr_control must come from train_control(), not be a {type(control).__name__}.")
-    inputs = inputs_of(x if formula is None else formula, y if data is None else data, na_action, subset)
+    inputs = inputs_of(*given_pair("train", formula, data, x, y), na_action, subset)
     learner = Learner(inputs, _method(method, inputs.outcome, options), options)
     metric = metrics_for(inputs.outcome)[0] if metric is None else metric
     check_choice("For this outcome, metric", metric, metrics_for(inputs.outcome))

@@ -60,6 +60,11 @@ def test_arrays_in_place_of_lists(name, function):
     np.testing.assert_array_equal(function(y, 4, list=False) + 1, expected)
 
 
+def test_a_single_partition_indexes_a_table():
+    table = pd.DataFrame({"y": OUTCOMES["whole"]})
+    assert len(table.iloc[R.create_data_partition(table.y, p=0.8, list=False)]) == 800
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -2,12 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from rexact.kernels.arrays import Doubles, Flags, Singles
 from rexact.kernels.c50.entropy import heaviest, inlined, single
-from rexact.kernels.c50.layout import NONE, Data, Tree
-from rexact.kernels.c50.routing import child_taken
+from rexact.kernels.c50.layout import Data, Rows, Tree
 from rexact.kernels.jit import kernel
 
 
@@ -18,42 +15,43 @@ class Ballot(NamedTuple):
 
 
 @inlined
-def _deciding_node(data: Data, tree: Tree, row: int) -> int:
-    at = 0
-    while tree.nodes[np.uint32(at)].column != NONE:
-        at = child_taken(data, tree, at, row)
-    return int(tree.nodes[at].parent) if tree.nodes[at].weight < 1e-4 else at
+def _settle_verdicts(tree: Tree, shares: Doubles) -> None:
+    """Give each node the class that it votes for, and its unsmoothed confidence."""
+    for at in range(len(tree.nodes)):
+        node = tree.nodes[at]
+        deciding = node.parent if node.weight < 1e-4 else at
+        for label in range(len(shares)):
+            shares[label] = single(tree.totals[deciding, label] / tree.nodes[deciding].weight)
+        node.vote = heaviest(shares)
+        node.confidence = shares[node.vote]
 
 
 @kernel
 def vote(
-    data: Data, tree: Tree, weights: Singles, ballot: Ballot, trial: int, trials: int
+    data: Data, tree: Tree, rows: Rows, ballot: Ballot, trial: int, trials: int
 ) -> tuple[int, int, float, float]:
     """Returns how many rows remain and how many are wrong, then the wrong and the right ones' weights.
 
     A row that the remaining trials could not put right retires, with a weight of zero.
     """
+    _settle_verdicts(tree, ballot.shares)
+    weights = rows.weights
     remaining = mistakes = 0
     wrong_weight = right_weight = 0.0
     for row in range(len(weights)):
         if weights[row] <= 0:
             continue
-        at = _deciding_node(data, tree, row)
-        for label in range(data.classes):
-            ballot.shares[label] = single(tree.totals[at, label] / tree.nodes[at].weight)
-        predicted, tally = heaviest(ballot.shares), ballot.tallies[row]
-        tally[predicted] = single(tally[predicted] + ballot.shares[predicted])
+        leaf, tally = tree.nodes[rows.leaf[row]], ballot.tallies[row]
+        tally[leaf.vote] = single(tally[leaf.vote] + leaf.confidence)
         attainable = single(single(tally[data.labels[row]] + (trials - 1)) - (trial - 1))
         if 2 * trial > trials and tally[heaviest(tally)] > attainable:
             weights[row] = 0
             continue
         remaining += 1
-        ballot.wrong[row] = predicted != data.labels[row]
-        if ballot.wrong[row]:
-            mistakes += 1
-            wrong_weight += weights[row]
-        else:
-            right_weight += weights[row]
+        wrong = ballot.wrong[row] = leaf.vote != data.labels[row]
+        mistakes += wrong
+        wrong_weight += weights[row] * wrong
+        right_weight += weights[row] * (not wrong)
     return remaining, mistakes, wrong_weight, right_weight
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Singles
-from rexact.kernels.c50.entropy import clear, inlined, lg, rough_lg, single, x_lg_x
+from rexact.kernels.c50.entropy import clear, exact_sum, inlined, lg, rough_lg, single, x_lg_x
 from rexact.kernels.c50.layout import NUMERIC, Gaps, NodeSummary, Record
 from rexact.kernels.jit import step
 
@@ -26,11 +26,10 @@ def _accumulate(gaps: Gaps, count: int, totals: Doubles) -> None:
 
 
 @inlined
-def _entropy_after(gaps: Gaps, gap: int, totals: Doubles) -> float:
+def _entropy_after(below: Doubles, totals: Doubles) -> float:
     low = low_parts = high = high_parts = 0.0
     for label in range(len(totals)):
-        below = gaps.below[label, np.uint32(gap)]
-        low_part, high_part = single(below), single(totals[label] - below)
+        low_part, high_part = single(below[label]), single(totals[label] - below[label])
         low += low_part
         low_parts += x_lg_x(low_part)
         high += high_part
@@ -71,7 +70,7 @@ def _best_gap(gaps: Gaps, first: int, stop: int, totals: Doubles, weight: float)
     best, least = first, np.inf
     for k in range(stop - first):
         if not screened or gaps.rough[0, k] <= bar:
-            after = _entropy_after(gaps, first + k, totals)
+            after = _entropy_after(gaps.below[:, first + k], totals)
             if after < least:
                 best, least = first + k, after
     return best, least
@@ -96,30 +95,48 @@ def _threshold_choices(gaps: Gaps, count: int, gap: int, values: Singles) -> flo
 
 
 @inlined
+def _least_weights(node: NodeSummary, kind: int) -> tuple[float, float]:
+    """Below a cut, and above it."""
+    if kind == NUMERIC:
+        return node.min_numeric_cases - 1e-5, node.min_numeric_cases
+    return node.min_cases, node.min_cases
+
+
+@inlined
+def _gain(entropy_after: float, choices: float, node: NodeSummary, kind: int) -> float:
+    weight = node.exact_weight if kind == NUMERIC else node.weight
+    cost = lg(choices) / weight if choices > 1 else 0.0
+    return single(node.entropy - entropy_after / weight - cost)
+
+
+@inlined
 def offer_cut(
     gaps: Gaps, count: int, totals: Doubles, node: NodeSummary, kind: int, values: Singles, offer: Record
 ) -> None:
     """Fill in the offer, if the `count` values listed in `gaps` allow a cut."""
     _accumulate(gaps, count, totals)
     weight = node.exact_weight
-    low = high = node.min_cases
-    if kind == NUMERIC:
-        high = max(node.min_cases, min(25.0, 0.1 * weight / len(totals)))
-        low = high - 1e-5
+    low, high = _least_weights(node, kind)
     first, stop = _admissible(gaps, count, weight, low, high)
     if first == stop:
         return
     gap, after = _best_gap(gaps, first, stop, totals, weight)
-    offer.weight_below = gaps.weight_below[gap]
-    offer.code_below = gaps.codes[gap]
-    offer.code_above = gaps.codes[gap + 1]
-    offer.branches = 2
     choices = float(stop - first)
     if kind == NUMERIC and choices > 1:
         choices = min(choices, _threshold_choices(gaps, count, gap, values))
-    divisor = weight if kind == NUMERIC else node.weight
-    cost = lg(choices) / divisor if choices > 1 else 0.0
-    offer.gain = single(node.entropy - after / divisor - cost)
+    offer.weight_below = gaps.weight_below[gap]
+    offer.code_below, offer.code_above, offer.branches = gaps.codes[gap], gaps.codes[gap + 1], 2
+    offer.gain = _gain(after, choices, node, kind)
+
+
+@inlined
+def offer_only_cut(below: Doubles, totals: Doubles, node: NodeSummary, kind: int, offer: Record) -> None:
+    """A short way to `offer_cut` for a column of two values, such as an indicator."""
+    low, high = _least_weights(node, kind)
+    offer.weight_below = exact_sum(below)
+    if offer.weight_below >= low and node.exact_weight - offer.weight_below >= high:
+        offer.code_below, offer.code_above, offer.branches = 0, 1, 2
+        offer.gain = _gain(_entropy_after(below, totals), 1.0, node, kind)
 
 
 @inlined

@@ -12,7 +12,7 @@ from rexact.kernels.jit import kernel
 
 @inlined
 def _list_tests(tree: Tree, listed: Ints32, pending: Ints32) -> int:
-    """List the nodes that are not leaves, parents first and right to left, and tell each child its parent."""
+    """List the nodes that are not leaves, parents first and right to left."""
     pending[0] = count = 0
     height = int(tree.nodes[0].column != NONE)
     while height:
@@ -21,7 +21,6 @@ def _list_tests(tree: Tree, listed: Ints32, pending: Ints32) -> int:
         count += 1
         node = tree.nodes[at]
         for index in range(node.first_child, node.first_child + node.branches):
-            tree.nodes[index].parent = at
             if tree.nodes[index].column != NONE:
                 pending[height] = index
                 height += 1

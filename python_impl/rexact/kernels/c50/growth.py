@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from rexact.kernels.arrays import Doubles
+from rexact.kernels.c50.blocks import number_branches
 from rexact.kernels.c50.cuts import last_code_below
-from rexact.kernels.c50.entropy import clear, copy, entropy, exact_sum, inlined, single
+from rexact.kernels.c50.entropy import clear, entropy, exact_sum, inlined, single
 from rexact.kernels.c50.layout import (
     GROUPED,
     MIN_BRANCH_WEIGHT,
@@ -36,6 +38,13 @@ def _worth_searching(tree: Tree, at: int, rules: Rules) -> bool:
 
 
 @inlined
+def _summary(node: Record, totals: Doubles, min_cases: float) -> NodeSummary:
+    weight, exact_weight = np.float64(node.weight), exact_sum(totals)
+    min_numeric_cases = max(min_cases, min(25.0, 0.1 * exact_weight / len(totals)))
+    return NodeSummary(weight, exact_weight, entropy(totals) / weight, min_cases, min_numeric_cases)
+
+
+@inlined
 def _take_offer(data: Data, tree: Tree, offers: Offers, node: Record) -> None:
     column, offer = data.columns[node.column], offers.by_column[node.column]
     node.branches = offer.branches
@@ -43,8 +52,8 @@ def _take_offer(data: Data, tree: Tree, offers: Offers, node: Record) -> None:
     if column.kind == GROUPED:
         node.level_map = tree.used[1]
         tree.used[1] += column.size
-        level_map = offers.level_maps[column.first_bin : column.first_bin + column.size]
-        copy(level_map, tree.level_maps[node.level_map :])
+        grouping = offers.groupings[column.first_bin : column.first_bin + column.size]
+        number_branches(grouping, offer.branches, tree.level_maps[node.level_map :])
     else:
         node.cut = last_code_below(offer, column.kind, data.values[column.first_value :])
 
@@ -155,8 +164,7 @@ def grow(data: Data, rules: Rules, tree: Tree, rows: Rows, search: Search, top: 
         if node.column == NONE:
             if not _worth_searching(tree, at, rules):
                 continue
-            weight = np.float64(node.weight)
-            summary = NodeSummary(weight, exact_sum(totals), entropy(totals) / weight, rules.min_cases)
+            summary = _summary(node, totals, rules.min_cases)
             collect_offers(data, rows, search, node, totals, summary)
             node.column = best_offer(data, search.offers.by_column, summary, _allowance(node, rules))
             if node.column == NONE:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rexact.kernels.arrays import Doubles, Ints, Ints32, Singles, Words
+from rexact.kernels.arrays import Doubles, Flags, Ints, Ints32, Singles, Words
 
 Records = NDArray[Any]
 Record = Any
@@ -43,6 +43,8 @@ NODE = np.dtype(
         ("leaves", np.int32),
         ("weight", np.float32),
         ("error", np.float32),  # of the subtree: observed, but estimated during local pruning
+        ("vote", np.uint32),  # in boosting
+        ("confidence", np.float32),
         ("repeat", np.bool_),  # being pruned a second time
         ("marked", np.bool_),
     ],
@@ -91,7 +93,8 @@ class Tree(NamedTuple):
 class Rows(NamedTuple):
     weights: Singles
     order: Words  # the rows of each node lie together
-    branch: Words  # by row, at the node being divided
+    branch: Words  # by row, at the node being divided; otherwise spare
+    leaf: Words  # by row, in the latest finished tree; spare while the next is built
     cursors: Ints  # by branch
     spare_order: Words
 
@@ -117,18 +120,20 @@ class Gaps(NamedTuple):
 class Blocks(NamedTuple):
     """The groups of levels of one factor at one node."""
 
-    of_level: Ints32
-    alive: Ints32  # the blocks that have not been absorbed, ascending
+    of_level: Ints32  # a block is named after its first level; NONE if the level is absent
+    alive: Words  # the blocks that have not been absorbed, ascending
     totals: Doubles  # [block, class]
     weights: Doubles
     entropies: Doubles
-    merge_costs: Doubles  # [block, later block]: the gain that their union would lose
-    lg_partitions: Doubles  # [levels, blocks]: the bits that name one way to group them
+    shares: Doubles  # [block, class]
+    merge_costs: Doubles  # [block, later block]: the gain that their union would lose, or a bound below it
+    cost_is_exact: Flags
+    partitions: Doubles  # [levels, blocks]: the ways to group so many levels into so many blocks
 
 
 class Offers(NamedTuple):
     by_column: Records
-    level_maps: Ints32  # by bin
+    groupings: Ints32  # by bin: the block of a level
 
 
 class Search(NamedTuple):
@@ -153,3 +158,4 @@ class NodeSummary(NamedTuple):
     exact_weight: float
     entropy: float
     min_cases: float
+    min_numeric_cases: float  # on each side of a threshold

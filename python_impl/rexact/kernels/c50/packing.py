@@ -2,8 +2,8 @@
 
 from rexact.kernels.arrays import Ints32
 from rexact.kernels.c50.entropy import copy, inlined, single
-from rexact.kernels.c50.layout import MIN_BRANCH_WEIGHT, NONE, Data, Record, Tree
-from rexact.kernels.c50.routing import branch_taken
+from rexact.kernels.c50.layout import MIN_BRANCH_WEIGHT, NONE, Data, Record, Rows, Tree
+from rexact.kernels.c50.routing import branch_taken, rows_of
 from rexact.kernels.jit import kernel
 
 
@@ -68,7 +68,15 @@ def _ends_in_dead_branch(tree: Tree, packed: Tree, at: int, levels: int) -> bool
 
 
 @inlined
-def _pack_children(data: Data, tree: Tree, packed: Tree, at: int, new_branch: Ints32) -> None:
+def _note_leaf(rows: Rows, node: Record, place: int) -> None:
+    if node.column == NONE:
+        members = rows_of(rows, node)
+        for k in range(len(members)):
+            rows.leaf[members[k]] = place
+
+
+@inlined
+def _pack_children(data: Data, tree: Tree, rows: Rows, packed: Tree, at: int, new_branch: Ints32) -> None:
     node, first = packed.nodes[at], packed.used[0]
     levels = data.columns[node.column].size
     if _ends_in_dead_branch(tree, packed, at, levels):
@@ -80,20 +88,22 @@ def _pack_children(data: Data, tree: Tree, packed: Tree, at: int, new_branch: In
             place = packed.used[0]
             _append(tree, node.first_child + branch, packed, at)
         new_branch[branch] = place - first
+        _note_leaf(rows, tree.nodes[node.first_child + branch], place)
     node.first_child, node.branches = first, packed.used[0] - first
     if node.level_map != NONE:
         _pack_level_map(tree, packed, node, levels, new_branch)
 
 
 @kernel
-def pack(data: Data, tree: Tree, packed: Tree, spare: Ints32) -> int:
+def pack(data: Data, tree: Tree, rows: Rows, packed: Tree, spare: Ints32) -> int:
     """Returns the number of leaves that are not empty."""
     packed.used[0] = packed.used[1] = 0
     _append(tree, 0, packed, NONE)
+    _note_leaf(rows, tree.nodes[0], 0)
     at = leaves = 0
     while at < packed.used[0]:
         if packed.nodes[at].column != NONE:
-            _pack_children(data, tree, packed, at, spare)
+            _pack_children(data, tree, rows, packed, at, spare)
         else:
             leaves += packed.nodes[at].weight >= MIN_BRANCH_WEIGHT
         at += 1

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rexact.kernels.c50.entropy import copy, exact_sum, inlined, single
+from rexact.kernels.c50.entropy import clear, copy, exact_sum, inlined, single
 from rexact.kernels.c50.estimates import branches_estimate, leaf_estimate
+from rexact.kernels.c50.heirs import find_heir, heir_estimate
 from rexact.kernels.c50.layout import (
     MIN_BRANCH_WEIGHT,
     NONE,
-    NUMERIC,
     Data,
     Pruning,
     Record,
@@ -15,75 +15,22 @@ from rexact.kernels.c50.layout import (
     Rules,
     Tree,
 )
-from rexact.kernels.c50.routing import child_taken, describe, divide_rows, gather_root, rows_of, sum_classes
+from rexact.kernels.c50.routing import describe, divide_rows, gather_root, sum_classes
 from rexact.kernels.jit import kernel
-
-
-@inlined
-def _heir(data: Data, tree: Tree, node: Record) -> int:
-    """The heaviest child whose test could take the node's place, or NONE."""
-    heir = NONE
-    for index in range(node.first_child, node.first_child + node.branches):
-        child = tree.nodes[index]
-        if child.column == NONE or child.weight < 0.1 * node.weight:
-            continue
-        if child.column == node.column and data.columns[node.column].kind == NUMERIC:
-            continue
-        if heir == NONE or child.weight > tree.nodes[heir].weight:
-            heir = index
-    return heir
-
-
-@inlined
-def _send_siblings_down(data: Data, tree: Tree, rows: Rows, pruning: Pruning, node: Record, heir: int) -> int:
-    """Mark and list the nodes below the heir that its siblings' rows would reach, parents first."""
-    members = rows_of(rows, node)
-    own_start = tree.nodes[heir].start - node.start
-    own = tree.nodes[heir].stop - tree.nodes[heir].start
-    count = 0
-    for k in range(len(members) - own):
-        row = members[k if k < own_start else k + own]
-        at = heir
-        while tree.nodes[np.uint32(at)].column != NONE:
-            at = child_taken(data, tree, at, row)
-            if not tree.nodes[np.uint32(at)].marked:
-                tree.nodes[at].marked = True
-                copy(pruning.reaching[at], pruning.trial[at])
-                pruning.listed[count] = at
-                count += 1
-            pruning.trial[np.uint32(at), data.labels[row]] += rows.weights[row]
-    return count
-
-
-@inlined
-def _heir_estimate(tree: Tree, pruning: Pruning, heir: int, reached: int, rules: Rules) -> float:
-    """Only the nodes that new rows have reached need new estimates."""
-    for k in range(reached - 1, -1, -1):
-        at = pruning.listed[k]
-        if tree.nodes[at].column == NONE:
-            pruning.trial_errors[at] = leaf_estimate(pruning.trial[at], rules)
-        else:
-            pruning.trial_errors[at] = branches_estimate(tree, pruning, tree.nodes[at], rules)
-    estimate = branches_estimate(tree, pruning, tree.nodes[heir], rules)
-    for k in range(reached):
-        tree.nodes[pruning.listed[k]].marked = False
-    return estimate
 
 
 @inlined
 def _decide(data: Data, tree: Tree, rows: Rows, pruning: Pruning, at: int, rules: Rules) -> int:
     """Settle a node whose branches are pruned, unless its heir should replace it: then return the heir."""
     node = tree.nodes[at]
-    as_leaf = leaf_estimate(tree.totals[at], rules)
+    as_leaf = np.float64(node.error)
     as_test = branches_estimate(tree, pruning, node, rules)
     as_heir = float(len(data.labels))
-    heir = _heir(data, tree, node)
+    heir = find_heir(data, tree, node)
     if heir != NONE:
-        reached = _send_siblings_down(data, tree, rows, pruning, node, heir)
-        as_heir = _heir_estimate(tree, pruning, heir, reached, rules)
+        as_heir = heir_estimate(data, tree, rows, pruning, heir, rules)
     if as_leaf <= as_test + 0.1 and as_leaf <= as_heir + 0.1:
         node.column = NONE
-        node.error = as_leaf
     elif heir != NONE and as_heir <= as_test + 0.1:
         return heir
     else:
@@ -92,15 +39,23 @@ def _decide(data: Data, tree: Tree, rows: Rows, pruning: Pruning, at: int, rules
 
 
 @inlined
-def _refresh(data: Data, tree: Tree, rows: Rows, pruning: Pruning, at: int, rules: Rules) -> None:
+def _sum_children(tree: Tree, pruning: Pruning, at: int) -> None:
+    node, totals = tree.nodes[at], pruning.reaching[at]
+    clear(totals)
+    for index in range(node.first_child, node.first_child + node.branches):
+        for label in range(len(totals)):
+            totals[label] += pruning.reaching[index, label]
+
+
+@inlined
+def _refresh(tree: Tree, pruning: Pruning, at: int, rules: Rules) -> None:
+    """Make a node what the weight reaching it would be as a leaf, unless that counts as empty."""
     node, totals = tree.nodes[at], pruning.reaching[at]
     node.marked = False
-    sum_classes(data, rows, node, totals)
     if single(exact_sum(totals)) >= MIN_BRANCH_WEIGHT:
         copy(totals, tree.totals[at])
         describe(node, totals)
-        if node.column == NONE:
-            node.error = leaf_estimate(totals, rules)
+        node.error = leaf_estimate(totals, rules)
 
 
 @inlined
@@ -119,7 +74,8 @@ def prune(data: Data, rules: Rules, tree: Tree, rows: Rows, pruning: Pruning, he
     """
     pending = pruning.pending
     if height == 0:
-        gather_root(tree, rows, 0.0)
+        if rules.sit_out:
+            gather_root(tree, rows, 0.0)
         tree.nodes[0].repeat = False
         pending[0] = 0
         height = 1
@@ -127,17 +83,21 @@ def prune(data: Data, rules: Rules, tree: Tree, rows: Rows, pruning: Pruning, he
         at = pending[height - 1]
         if at >= 0:
             node = tree.nodes[at]
-            _refresh(data, tree, rows, pruning, at, rules)
             if node.column == NONE:
+                sum_classes(data, rows, node, pruning.reaching[at])
+                _refresh(tree, pruning, at, rules)
                 height -= 1
                 continue
             pending[height - 1] = ~at
-            divide_rows(data.codes[node.column], tree, rows, node)
+            if node.repeat or rules.sit_out:  # otherwise the rows lie as growth left them
+                divide_rows(data.codes[node.column], tree, rows, node)
             for index in range(node.first_child, node.first_child + node.branches):
-                tree.nodes[index].repeat = node.repeat
+                tree.nodes[index].parent, tree.nodes[index].repeat = at, node.repeat
                 pending[height] = index
                 height += 1
             continue
+        _sum_children(tree, pruning, ~at)
+        _refresh(tree, pruning, ~at, rules)
         heir = _decide(data, tree, rows, pruning, ~at, rules)
         if heir == NONE:
             height -= 1

@@ -1,25 +1,21 @@
 """Sending rows down a tree, and summing them at its nodes."""
 
+from typing import Any
+
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints32, Words
+from rexact.kernels.arrays import Doubles, Ints, Ints32, Words
 from rexact.kernels.c50.entropy import clear, copy, heaviest, inlined, single_sum
-from rexact.kernels.c50.layout import NONE, Data, Record, Rows, Tree
+from rexact.kernels.c50.layout import Data, Record, Rows, Tree
 from rexact.kernels.jit import step
 
 
 @inlined
 def branch_taken(node: Record, code: int, level_maps: Ints32) -> int:
-    if node.level_map == NONE:
-        return int(code > node.cut)
-    return int(level_maps[node.level_map + code])
-
-
-@inlined
-def child_taken(data: Data, tree: Tree, at: int, row: int) -> int:
-    node = tree.nodes[np.uint32(at)]
-    code = data.codes[np.uint32(node.column), row]
-    return int(node.first_child + branch_taken(node, code, tree.level_maps))
+    # Both answers are worked out, which costs less than a jump. NONE is all ones.
+    is_cut = node.level_map >> 31
+    mapped = level_maps[np.uint32((node.level_map + code) & ~is_cut)]
+    return int((code > node.cut) & is_cut | mapped & ~is_cut)
 
 
 @step(inline="always")
@@ -44,33 +40,58 @@ def describe(node: Record, totals: Doubles) -> None:
 
 
 @inlined
-def rewind_cursors(tree: Tree, rows: Rows, node: Record) -> None:
-    """Point each branch's cursor at the start of its part of the node's stretch."""
+def divide_in_two(entries: Any, branch_of: Words, spare: Any) -> int:
+    """Keep order on both sides, and return the size of the first. An entry's low 32 bits are its row."""
+    low = high = 0
+    for k in range(len(entries)):
+        entry = entries[k]
+        # Writing to both sides avoids a jump that cannot be predicted.
+        entries[np.uint32(low)] = spare[np.uint32(high)] = entry
+        branch = int(branch_of[np.uint32(entry)] != 0)
+        low += 1 - branch
+        high += branch
+    copy(spare[:high], entries[low:])
+    return low
+
+
+@inlined
+def divide_in_many(entries: Any, tree: Tree, rows: Rows, node: Record, spare: Any) -> None:
+    """The same for any number of children, whose stretches must be set."""
     for branch in range(node.branches):
         rows.cursors[branch] = tree.nodes[node.first_child + branch].start - node.start
+    for k in range(len(entries)):
+        branch = rows.branch[np.uint32(entries[k])]
+        spare[np.uint32(rows.cursors[branch])] = entries[k]
+        rows.cursors[branch] += 1
+    copy(spare[: len(entries)], entries)
+
+
+@inlined
+def _set_stretches(tree: Tree, node: Record, sizes: Ints) -> None:
+    start = node.start
+    for branch in range(node.branches):
+        child = tree.nodes[node.first_child + branch]
+        child.start = start
+        start += sizes[branch]
+        child.stop = start
 
 
 @step(_nrt=False)
 def divide_rows(codes: Ints32, tree: Tree, rows: Rows, node: Record) -> None:
     """Share the node's stretch of rows among its children. `codes` are those of the tested column."""
-    members = rows_of(rows, node)
-    clear(rows.cursors[: node.branches])
+    members, sizes = rows_of(rows, node), rows.cursors
     for k in range(len(members)):
-        branch = np.uint32(branch_taken(node, codes[members[k]], tree.level_maps))
-        rows.branch[members[k]] = branch
-        rows.cursors[branch] += 1
-    start = node.start
-    for offset in range(node.branches):
-        child = tree.nodes[node.first_child + offset]
-        child.start = start
-        start += rows.cursors[offset]
-        child.stop = start
-    rewind_cursors(tree, rows, node)
+        rows.branch[members[k]] = branch_taken(node, codes[members[k]], tree.level_maps)
+    if node.branches == 2:
+        sizes[0] = divide_in_two(members, rows.branch, rows.spare_order)
+        sizes[1] = len(members) - sizes[0]
+        _set_stretches(tree, node, sizes)
+        return
+    clear(sizes[: node.branches])
     for k in range(len(members)):
-        branch = rows.branch[members[k]]
-        rows.spare_order[np.uint32(rows.cursors[branch])] = members[k]
-        rows.cursors[branch] += 1
-    copy(rows.spare_order[: len(members)], members)
+        sizes[rows.branch[members[k]]] += 1
+    _set_stretches(tree, node, sizes)
+    divide_in_many(members, tree, rows, node, rows.spare_order)
 
 
 @step(_nrt=False)

@@ -1,7 +1,7 @@
 """Choosing a node's test: every column makes an offer, and the best ratio among the good gains wins."""
 
 from rexact.kernels.arrays import Doubles
-from rexact.kernels.c50.cuts import cut_information, offer_cut
+from rexact.kernels.c50.cuts import cut_information, offer_cut, offer_only_cut
 from rexact.kernels.c50.entropy import inlined, lg, single
 from rexact.kernels.c50.grouping import offer_grouping
 from rexact.kernels.c50.layout import GROUPED, NONE, Data, NodeSummary, Record, Records, Rows, Search
@@ -27,8 +27,11 @@ def collect_offers(
         else:
             bins = histogram[column.first_bin * data.classes :]
             if column.kind == GROUPED:
-                level_map = offers.level_maps[column.first_bin : column.first_bin + column.size]
-                offer_grouping(bins, search.blocks, summary, level_map, offer)
+                grouping = offers.groupings[column.first_bin : column.first_bin + column.size]
+                offer_grouping(bins, search.blocks, summary, grouping, offer)
+                continue
+            if column.size == 2:
+                offer_only_cut(bins[: data.classes], totals, summary, column.kind, offer)
                 continue
             count = read_bins(bins, column.size, gaps)
         if count > 1:

@@ -9,7 +9,7 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.c50.entropy import clear, copy, inlined
 from rexact.kernels.c50.layout import NONE, Data, Gaps, Record, Rows, Tallies, Tree
-from rexact.kernels.c50.routing import rewind_cursors, rows_of
+from rexact.kernels.c50.routing import divide_in_many, divide_in_two, rows_of
 from rexact.kernels.jit import step
 
 DIGIT_BITS = 8
@@ -65,38 +65,15 @@ def sort_columns(data: Data, tallies: Tallies, members: Words, start: int) -> No
             shift += DIGIT_BITS
 
 
-@inlined
-def _divide_in_two(entries: Ints, branch_of: Words, spare: Ints) -> None:
-    low = high = 0
-    for k in range(len(entries)):
-        entry = entries[k]
-        # Writing to both sides avoids a jump that cannot be predicted.
-        entries[np.uint32(low)] = spare[np.uint32(high)] = entry
-        branch = int(branch_of[np.uint32(entry)] != 0)
-        low += 1 - branch
-        high += branch
-    copy(spare[:high], entries[low:])
-
-
-@inlined
-def _divide_in_many(entries: Ints, rows: Rows, spare: Ints) -> None:
-    for k in range(len(entries)):
-        branch = rows.branch[np.uint32(entries[k])]
-        spare[np.uint32(rows.cursors[branch])] = entries[k]
-        rows.cursors[branch] += 1
-    copy(spare[: len(entries)], entries)
-
-
 @step(_nrt=False)
 def divide_sorted(tree: Tree, rows: Rows, tallies: Tallies, node: Record) -> None:
     """Follow `divide_rows` in every sorted column."""
     for index in range(len(tallies.sorted)):
         entries = tallies.sorted[index][node.start : node.stop]
         if node.branches == 2:
-            _divide_in_two(entries, rows.branch, tallies.spare)
+            divide_in_two(entries, rows.branch, tallies.spare)
         else:
-            rewind_cursors(tree, rows, node)
-            _divide_in_many(entries, rows, tallies.spare)
+            divide_in_many(entries, tree, rows, node, tallies.spare)
 
 
 @inlined

@@ -28,7 +28,7 @@ def _trials(data: Data, trials: int, control: C50Control) -> list[tuple[Tree, in
     lightest = 1.0
     for trial in range(1, trials):
         tree = built[-1][0]
-        remaining, mistakes, wrong, right = vote(data, tree, builder.weights, ballot, trial, trials)
+        remaining, mistakes, wrong, right = vote(data, tree, builder.rows, ballot, trial, trials)
         if control.early_stopping and wrong < 0.1:
             break
         if control.early_stopping and (wrong / remaining >= 0.49 or (trial > 1 and len(tree.nodes) == 1)):
@@ -36,8 +36,8 @@ def _trials(data: Data, trials: int, control: C50Control) -> list[tuple[Tree, in
         moved = (right - wrong) / 4
         if right:
             shrink, scale = (right - moved) / right, remaining / (right + wrong)
-            reweight(builder.weights, ballot.wrong, moved / max(mistakes, 1), shrink, scale)
-        if not right or builder.weights.min() < 0:
+            reweight(builder.rows.weights, ballot.wrong, moved / max(mistakes, 1), shrink, scale)
+        if not right or builder.rows.weights.min() < 0:
             raise NotPortedError(
                 "c50() does not support early_stopping=False once row weights turn negative."
             )

@@ -1,8 +1,5 @@
 """One tree at a time, in working space that all the trees of a fit share."""
 
-import functools
-import math
-
 import numpy as np
 
 from rexact.kernels.arrays import Doubles
@@ -34,11 +31,12 @@ class Builder:
         self._data = data
         size = len(data.labels)
         levels = int(data.columns["size"][data.columns["kind"] == GROUPED].max(initial=0))
-        order, branch, spare = np.empty((3, size), np.uint32)
-        self._rows = Rows(np.ones(size, np.float32), order, branch, np.empty(levels + 2, np.int64), spare)
+        order, branch, leaf, spare = np.empty((4, size), np.uint32)
+        self.rows = Rows(
+            np.ones(size, np.float32), order, branch, leaf, np.empty(levels + 2, np.int64), spare
+        )
         self._search = _search_space(data, levels)
-        self._allocate_trees(size + levels + 2)
-        self.weights = self._rows.weights
+        self._allocate_trees(2 * size + levels + 2)
 
     def build(self, rules: Rules) -> tuple[Tree, int]:
         """A finished tree for the current weights, and how many of its leaves are not empty."""
@@ -46,15 +44,15 @@ class Builder:
             self._allocate_trees(4 * len(self._tree.nodes))
         packed, pruning = self._packed, self._pruning
         if rules.global_pruning:
-            prune_globally(self._tree, len(self.weights), pruning.listed, pruning.pending)
-        leaves = pack(self._data, self._tree, packed, pruning.pending)
+            prune_globally(self._tree, len(self._data.labels), pruning.listed, pruning.pending)
+        leaves = pack(self._data, self._tree, self.rows, packed, pruning.pending)
         nodes, levels = packed.used.tolist()
         parts = packed.nodes[:nodes], packed.totals[:nodes], packed.level_maps[:levels], packed.used
         return Tree._make(part.copy() for part in parts), leaves
 
     def _grow_and_prune(self, rules: Rules) -> bool:
         """False if the tree needs more room."""
-        shared = self._data, rules, self._tree, self._rows
+        shared = self._data, rules, self._tree, self.rows
         plant(*shared)
         top = height = 0
         while grow(*shared, self._search, top):
@@ -96,29 +94,23 @@ def _search_space(data: Data, levels: int) -> Search:
     )
     blocks = Blocks(
         of_level=np.empty(levels, np.int32),
-        alive=np.empty(levels, np.int32),
+        alive=np.empty(levels, np.uint32),
         totals=np.empty((levels, classes)),
         weights=np.empty(levels),
         entropies=np.empty(levels),
+        shares=np.empty((levels, classes)),
         merge_costs=np.empty((levels, levels)),
-        lg_partitions=_lg_partitions(min(levels, size)),
+        cost_is_exact=np.empty((levels, levels), np.bool_),
+        partitions=_partitions(min(levels, size)),
     )
     offers = Offers(np.zeros(len(data.columns), OFFER), np.empty(bins, np.int32))
     return Search(tallies, gaps, blocks, offers, np.empty(size + 1, np.int32))
 
 
-@functools.lru_cache(maxsize=4)
-def _lg_partitions(levels: int) -> Doubles:
-    """lg of the Stirling numbers of the second kind, or a bound on it where they overflow."""
-    bits = np.zeros((levels + 1, levels + 1))
-    ways = [1.0]
-    for n in range(1, levels + 1):
-        ways = [0.0, *(ways[k - 1] + k * ways[k] for k in range(1, n)), 1.0]
-        bits[n, 1 : n + 1] = [
-            _lg(ways[k]) if ways[k] < math.inf else (n - k + 1) * _lg(k) for k in range(1, n + 1)
-        ]
-    return bits
-
-
-def _lg(x: float) -> float:
-    return math.log(x) / math.log(2)
+def _partitions(levels: int) -> Doubles:
+    """Stirling numbers of the second kind; infinite where they overflow."""
+    ways, blocks = np.eye(levels + 1), np.arange(levels)
+    with np.errstate(over="ignore"):
+        for n in range(2, levels + 1):
+            ways[n, 1:n] = ways[n - 1, : n - 1] + blocks[1:n] * ways[n - 1, 1:n]
+    return ways

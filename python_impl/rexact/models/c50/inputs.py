@@ -13,6 +13,7 @@ from rexact.kernels.c50.layout import COLUMN, GROUPED, NONE, NUMERIC, ORDERED, D
 _MOST_BINS = 96
 # The search for groups keeps tables of levels by levels.
 _MOST_LEVELS = 10_000
+_RESERVED_LEVELS = {"?": "missing", "N/A": "inapplicable"}
 
 
 class Encoding(NamedTuple):
@@ -44,9 +45,11 @@ def _refuse_values(variable: Variable) -> None:
 def encoding_of(frame: Frame) -> Encoding:
     if not frame.predictors:
         raise RexactError("c50() needs at least one predictor.")
+    _check_level_names(frame.response)
     level_numbers = {}
     for column, variable in enumerate(frame.predictors):
         _check_predictor(variable)
+        _check_level_names(variable)
         if variable.kind == "character":
             first_rows = np.unique(variable.values, return_index=True)[1]
             level_numbers[column] = first_rows.argsort().argsort().astype(np.float32)
@@ -61,6 +64,18 @@ def _check_predictor(variable: Variable) -> None:
     if not variable.is_numeric and not 2 <= len(variable.levels) <= _MOST_LEVELS:
         count = len(variable.levels)
         raise RexactError(f"A factor needs 2 to {_MOST_LEVELS:,} levels, and {variable.name} has {count:,}.")
+
+
+def _check_level_names(variable: Variable) -> None:
+    """R hands C5.0 its data as text, in which spaces do not count and two names have a meaning."""
+    names = {" ".join(level.split()) for level in variable.levels}
+    for name in names & _RESERVED_LEVELS.keys():
+        raise NotPortedError(
+            f"c50() does not support {_RESERVED_LEVELS[name]} values, which is what the level {name!r} of "
+            f"{variable.name} means to C5.0. Rename it to make it an ordinary level."
+        )
+    if len(names) < len(variable.levels):
+        raise RexactError(f"Two levels of {variable.name} differ only in spaces, which C5.0 ignores.")
 
 
 def training_data(frame: Frame, x: Singles) -> Data:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
-from rexact.formula import Design, Frame, Variable, frame_of
+from rexact.formula import Design, Frame, Variable, frame_of, given_pair
 from rexact.formula.tables import Table
 from rexact.formula.terms import terms_of
 from rexact.kernels.arrays import Doubles, Ints
@@ -60,19 +60,19 @@ class C50Model:
 
 
 def c50(
-    x: Any = None,
-    y: Any = None,
+    formula: Any = None,
+    data: Any = None,
     trials: int = 1,
     *,
-    formula: str | None = None,
-    data: Any = None,
+    x: Any = None,
+    y: Any = None,
     subset: Any = None,
     control: C50Control | None = None,
     rng: Rng | None = None,
     **options: Any,
 ) -> C50Model:
     """R's `C5.0`, on a formula and data or on x and y. Further options are those of `c50_control`."""
-    x, y = x if formula is None else formula, y if data is None else data
+    x, y = given_pair("c50", formula, data, x, y)
     if isinstance(subset, bool):  # in C5.0Control, the same name switches the grouping of levels
         options["subset"], subset = subset, None
     frame = frame_of(x, y, missing="pass", subset=subset)
