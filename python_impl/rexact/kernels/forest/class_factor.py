@@ -1,16 +1,25 @@
 """The search of a classification node among the sets of a factor's levels. Ties draw nothing here."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.forest.class_numeric import LIGHTEST_SIDE, Classes, Node
+from rexact.kernels.forest.coins import flip_coins
 from rexact.kernels.forest.columns import MAX_LEVELS
+from rexact.kernels.forest.contest import last_lead, standing
 from rexact.kernels.forest.growth import Growth, Split
-from rexact.kernels.forest.machine import choose, count_bits, inlined, keep_rolled, lowest_bit
+from rexact.kernels.forest.lanes import LANES, bits_of, lane_numbers, load, spread, store, where
+from rexact.kernels.forest.machine import (
+    called,
+    choose,
+    count_bits,
+    inlined,
+    keep_rolled,
+    lowest_bit,
+)
 from rexact.kernels.forest.sorting import sort_keys
-from rexact.kernels.generator import uniform
 
 _MOST_ENUMERATED = 10
 _SETS = 512
@@ -20,65 +29,69 @@ _LIGHTEST_SET = 1e-8
 class LevelSets(NamedTuple):
     table: Doubles  # by level and class; zero between searches
     sets: Ints
-    totals: Doubles  # by set and class
+    flips: Ints  # a stream of random bits
 
 
 def new_level_sets(classes: int) -> LevelSets:
-    return LevelSets(np.zeros((MAX_LEVELS, classes)), np.zeros(_SETS, np.int64), np.zeros((_SETS, classes)))
+    return LevelSets(np.zeros((MAX_LEVELS + LANES, classes)), *np.zeros((2, _SETS + LANES), np.int64))
 
 
 @inlined
-def _score(node: Node, left: Doubles) -> float:
-    weight = left_squares = right_squares = 0.0
-    for label in range(len(left)):
+def _list_all_sets(sets: Ints, movable: int) -> int:
+    """The subsets of `movable` but the empty one, ascending. Returns their number."""
+    count = (1 << count_bits(movable)) - 1
+    for first in range(0, count, LANES):
         keep_rolled()
-        weight += left[label]
-        left_squares += left[label] * left[label]
-        right_squares += (node.totals[label] - left[label]) * (node.totals[label] - left[label])
-    score = left_squares / weight + right_squares / (node.weight - weight)
-    return float(choose((weight > _LIGHTEST_SET) & (node.weight - weight > LIGHTEST_SIDE), score, -np.inf))
-
-
-@inlined
-def _best_of_all_sets(work: LevelSets, node: Node, movable: int) -> tuple[float, int]:
-    """Try the subsets of `movable`, ascending. Each is an earlier one with a higher level added."""
-    best, leader, count = -np.inf, 0, 1
-    while movable:
-        level = lowest_bit(movable)
-        movable &= movable - 1
-        for earlier in range(count):
+        digits, chosen, remaining = lane_numbers() + (first + 1), spread(0), movable
+        while remaining:
             keep_rolled()
-            left, chosen = work.totals[np.uintp(count + earlier)], work.sets[earlier] | 1 << level
-            work.sets[np.uintp(count + earlier)] = chosen
-            for label in range(len(left)):
-                keep_rolled()
-                left[label] = work.totals[earlier, label] + work.table[level, label]
-            score = _score(node, left)
-            leader = choose(score > best, chosen, leader)
-            best = score if score > best else best
-        count *= 2
-    return best, leader
+            chosen = chosen + ((digits & 1) << lowest_bit(remaining))
+            digits, remaining = digits >> 1, remaining & remaining - 1
+        store(sets, first, chosen)
+    return count
+
+
+@called
+def _draw_sets(work: LevelSets, levels: int, state: Words) -> None:
+    """Each level of each set takes a draw, and goes left if that is above a half."""
+    flip_coins(state, work.flips, _SETS * levels)
+    for number in range(_SETS):
+        word, offset = number * levels >> 6, number * levels & 63
+        low = np.int64(np.uint64(work.flips[word]) >> np.uint64(offset))
+        work.sets[number] = (low | work.flips[word + 1] << 1 << 63 - offset) & ~(-1 << levels)
 
 
 @inlined
-def _best_of_random_sets(
-    work: LevelSets, node: Node, levels: int, present: int, state: Words
-) -> tuple[float, int]:
-    best, leader, left = -np.inf, 0, work.totals[1]
-    for _ in range(_SETS):
-        chosen = 0
-        for level in range(levels):
-            chosen |= (uniform(state) > 0.5) << level
-        for label in range(len(left)):
-            total, remaining = 0.0, chosen & present
-            while remaining:
-                total += work.table[lowest_bit(remaining), label]
-                remaining &= remaining - 1
-            left[label] = total
-        score = _score(node, left)
-        if score > best:
-            best, leader = score, chosen
-    return best, leader
+def _score_sets(table: Doubles, node: Node, sets: Any, present: int) -> Any:
+    weight = left_squares = right_squares = spread(0.0)
+    for label in range(len(node.totals)):
+        left, remaining = spread(0.0), present
+        while remaining:
+            keep_rolled()
+            level = lowest_bit(remaining)
+            left = where(sets & 1 << level != 0, left + table[level, label], left)
+            remaining &= remaining - 1
+        right = node.totals[label] - left
+        weight, left_squares, right_squares = (
+            weight + left,
+            left_squares + left * left,
+            right_squares + right * right,
+        )
+    scores = left_squares / weight + right_squares / (node.weight - weight)
+    return where(
+        weight > _LIGHTEST_SET, where(node.weight - weight > LIGHTEST_SIDE, scores, -np.inf), -np.inf
+    )
+
+
+@inlined
+def _best_of_sets(work: LevelSets, node: Node, count: int, present: int) -> tuple[float, int]:
+    best, leader = -np.inf, 0
+    for first in range(0, count, LANES):
+        scores = _score_sets(work.table, node, load(work.sets, first), present)
+        scores = where(lane_numbers() < count - first, scores, -np.inf)
+        before, best = standing(scores, best)
+        leader = last_lead(bits_of(scores > before), first, leader)
+    return best, work.sets[leader]
 
 
 @inlined
@@ -119,15 +132,16 @@ def search_factor(growth: Growth, classes: Classes, work: LevelSets, node: Node,
         present |= 1 << np.int64(codes[row])
     if count_bits(present) < 2:
         score, chosen = -np.inf, 0
-    elif levels <= _MOST_ENUMERATED:
-        # An absent level changes no score, and the first of equal scores wins. The last level stays right.
-        score, chosen = _best_of_all_sets(work, node, present & ~(-1 << levels - 1))
-    elif len(node.totals) == 2:
+    elif levels > _MOST_ENUMERATED and len(node.totals) == 2:
         score, chosen = _best_by_share(growth, work.table, node, levels)
     else:
-        score, chosen = _best_of_random_sets(work, node, levels, present, growth.state)
-    for level in range(levels):
-        for label in range(len(node.totals)):
-            keep_rolled()
-            work.table[level, label] = 0.0
-    return Split(column, score, chosen, float(chosen))
+        count = _SETS
+        if levels > _MOST_ENUMERATED:
+            _draw_sets(work, levels, growth.state)
+        else:  # An absent level changes no score, and the first of equal scores wins. The last stays right.
+            count = _list_all_sets(work.sets, present & ~(-1 << levels - 1))
+        score, chosen = _best_of_sets(work, node, count, present)
+    for start in range(0, levels * len(node.totals), LANES):
+        keep_rolled()
+        store(work.table, start, 0.0)
+    return Split(column, score, chosen, 0, float(chosen))

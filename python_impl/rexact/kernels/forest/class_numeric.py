@@ -1,29 +1,31 @@
 """The search of a classification node along a numeric predictor."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.contest import NOBODY, Contest, offer, open_contest, settle
+from rexact.kernels.forest.contest import NOBODY, Contest, offer, offer_lanes, open_contest, settle
+from rexact.kernels.forest.estimates import draws_of, open_estimate, weigh_lanes
 from rexact.kernels.forest.grouping import group_rows, order_rows
 from rexact.kernels.forest.growth import Growth, Split
-from rexact.kernels.forest.machine import inlined, keep_rolled
+from rexact.kernels.forest.lanes import LANES, lane, load, running_sum
+from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled
 
 LIGHTEST_SIDE = 1e-5
-# If every class weighs exactly 1, the counts of a few classes fit in one integer.
-PACKED_CLASSES = 4
-COUNT_BITS = 16
 
 
 class Classes(NamedTuple):
     y: Words
     weights: Doubles  # by class
     is_unweighted: bool  # every weight is exactly 1, so that no sum depends on its order
+    is_countable: bool  # every weight is 1 but for rounding, so that counts estimate the scores
+    count_bits: int  # counts are packed into one integer, with this many bits for each class
     row_weights: Doubles  # by row: its class's weight, added once for each draw
     totals: Doubles  # by node and class
     left: Doubles  # by class
     right: Doubles
+    spare_state: Words  # for contests whose draws have been made already
 
 
 class Node(NamedTuple):
@@ -34,38 +36,44 @@ class Node(NamedTuple):
     weight: float
     squares: float  # the sum of the squared totals
     counts: int  # the packed totals, or 0 if they cannot be packed
+    margin: float  # twice the most by which a score from counts can differ from R's
 
 
 @inlined
-def count_of(counts: int, label: int) -> int:
-    return counts >> COUNT_BITS * label & ~(-1 << COUNT_BITS)
+def count_of(counts: Any, label: int, bits: int) -> Any:
+    return counts >> bits * label & ~(-1 << bits)
 
 
 @inlined
-def _purity(counts: int, classes: int) -> float:
-    first, second = count_of(counts, 0), count_of(counts, 1)
-    squares, weight = first * first + second * second, first + second
-    if classes > 2:
-        third, fourth = count_of(counts, 2), count_of(counts, 3)
-        squares, weight = squares + third * third + fourth * fourth, weight + third + fourth
-    return squares / weight
-
-
-@inlined
-def _scan_counts(totals: Ints, count: int, node: Node, contest: Contest, state: Words) -> Contest:
-    left = 0
-    for group in range(count - 1):
+def _score_counts(counts: Any, node: Node, bits: int) -> Any:
+    """The score of sending packed counts left: one integer, or lanes of them."""
+    weight = count_of(counts, 0, bits) * 1.0
+    left_squares, right_squares = weight * weight, (node.totals[0] - weight) * (node.totals[0] - weight)
+    for label in range(1, len(node.totals)):
         keep_rolled()
-        left += totals[group]
-        score = _purity(left, len(node.totals)) + _purity(node.counts - left, len(node.totals))
-        contest = offer(contest, score, group, state, True)
-    return contest
+        left = count_of(counts, label, bits) * 1.0
+        right = node.totals[label] - left
+        weight, left_squares, right_squares = (
+            weight + left,
+            left_squares + left * left,
+            right_squares + right * right,
+        )
+    return left_squares / weight + right_squares / (node.weight - weight)
 
 
 @inlined
-def _scan_rows(growth: Growth, classes: Classes, node: Node, codes: Words, contest: Contest) -> Contest:
-    """Move the rows left one by one in the column's order, with R's running sums. A candidate is a code."""
-    order, left, right = growth.groups.totals, classes.left, classes.right
+def _score_groups(growth: Growth, classes: Classes, node: Node, first: int, carried: int) -> tuple[Any, int]:
+    """The scores of cutting after each group from `first` on, and the counts up to the last of them."""
+    left = running_sum(load(growth.groups.totals, first)) + carried
+    return _score_counts(left, node, classes.count_bits), lane(left, LANES - 1)
+
+
+@inlined
+def _scan_rows(
+    order: Ints, classes: Classes, node: Node, codes: Words, contest: Contest, state: Words
+) -> Contest:
+    """Move the rows left one by one in the column's order, with R's running sums. A candidate is a place."""
+    left, right = classes.left, classes.right
     for label in range(len(left)):
         keep_rolled()
         left[label], right[label] = 0.0, node.totals[label]
@@ -82,21 +90,73 @@ def _scan_rows(growth: Growth, classes: Classes, node: Node, codes: Words, conte
         right_weight -= weight
         if codes[following] > codes[row] and left_weight > LIGHTEST_SIDE and right_weight > LIGHTEST_SIDE:
             score = left_squares / left_weight + right_squares / right_weight
-            contest = offer(contest, score, np.int64(codes[row]), growth.state, True)
+            contest = offer(contest, score, i, state, True)
     return contest
 
 
 @inlined
-def search_numeric(growth: Growth, classes: Classes, node: Node, column: int, best: Split) -> Split:
-    """The better of `best` and this predictor's splits."""
-    columns, groups = growth.columns, growth.groups
-    if node.counts:
-        count = group_rows(groups, columns.codes[column], columns.spans[column], node.rows, growth.amounts)
-        contest = _scan_counts(groups.totals, count, node, open_contest(best.score), growth.state)
-        route = np.int64(groups.keys[max(contest.leader, 0)])
-    else:
-        order_rows(groups, columns.positions[column], node.rows, growth.numbers)
-        contest = _scan_rows(growth, classes, node, columns.codes[column], open_contest(best.score))
-        route = contest.leader
+def _better(best: Split, column: int, score: float, leader: int, below: int, above: int) -> Split:
+    leads = leader != NOBODY
+    route, beyond = choose(leads, below, best.route), choose(leads, above, best.above)
+    return Split(choose(leads, column, best.column), score, route, beyond, best.cut)
+
+
+@inlined
+def count_groups(growth: Growth, node: Node, column: int) -> int:
+    columns = growth.columns
+    return group_rows(growth.groups, columns.codes[column], columns.spans[column], node.rows, growth.amounts)
+
+
+@inlined
+def search_counts(
+    growth: Growth, classes: Classes, node: Node, column: int, count: int, best: Split
+) -> Split:
+    """The better of `best` and the cuts between `count` groups. With no weights, every sum is exact."""
+    groups, contest, carried = growth.groups, open_contest(best.score), 0
+    if growth.columns.spans[column] > 2:
+        for first in range(0, count - 1, LANES):
+            keep_rolled()
+            scores, carried = _score_groups(growth, classes, node, first, carried)
+            contest = offer_lanes(contest, scores, first, count - 1, growth.state)
+    elif count == 2:
+        contest = offer(
+            contest, _score_counts(groups.totals[0], node, classes.count_bits), 0, growth.state, True
+        )
     settle(contest, growth.state)
-    return best if contest.leader == NOBODY else Split(column, contest.best, route, np.nan)
+    place = np.uintp(max(contest.leader, 0))
+    return _better(best, column, contest.best, contest.leader, groups.keys[place], groups.keys[place + 1])
+
+
+@inlined
+def estimate_counts(
+    growth: Growth, classes: Classes, node: Node, column: int, count: int, best: Split
+) -> tuple[Split, int]:
+    """Likewise for weights that are nearly 1, with the draws that R ignores on its way, or UNCLEAR."""
+    keys, estimate, carried = growth.groups.keys, open_estimate(best.score), 0
+    for first in range(0, count - 1, LANES):
+        keep_rolled()
+        scores, carried = _score_groups(growth, classes, node, first, carried)
+        estimate = weigh_lanes(estimate, scores, first, count - 1, node.margin)
+    place = np.uintp(max(estimate.leader, 0))
+    return _better(best, column, estimate.best, estimate.leader, keys[place], keys[place + 1]), draws_of(
+        estimate
+    )
+
+
+@inlined
+def search_rows(
+    growth: Growth, classes: Classes, node: Node, column: int, best: Split, state: Words
+) -> Split:
+    """The better of `best` and this predictor's splits, for any weights."""
+    order, codes = growth.groups.totals, growth.columns.codes[column]
+    order_rows(growth.groups, growth.columns.positions[column], node.rows, growth.numbers)
+    contest = settle(_scan_rows(order, classes, node, codes, open_contest(best.score), state), state)
+    place = np.uintp(max(contest.leader, 0))
+    return _better(best, column, contest.best, contest.leader, codes[order[place]], codes[order[place + 1]])
+
+
+@called
+def with_exact_score(growth: Growth, classes: Classes, node: Node, split: Split) -> Split:
+    unscored = Split(split.column, -np.inf, 0, 0, 0.0)
+    score = search_rows(growth, classes, node, split.column, unscored, classes.spare_state).score
+    return Split(split.column, score, split.route, split.above, split.cut)

@@ -7,14 +7,17 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Ints32, Words
 from rexact.kernels.forest.class_factor import LevelSets, new_level_sets, search_factor
 from rexact.kernels.forest.class_numeric import (
-    COUNT_BITS,
-    PACKED_CLASSES,
     Classes,
     Node,
+    count_groups,
     count_of,
-    search_numeric,
+    estimate_counts,
+    search_counts,
+    search_rows,
+    with_exact_score,
 )
 from rexact.kernels.forest.contest import NOBODY, elect
+from rexact.kernels.forest.estimates import UNCLEAR
 from rexact.kernels.forest.grouping import order_rows
 from rexact.kernels.forest.growth import (
     Growth,
@@ -27,6 +30,7 @@ from rexact.kernels.forest.growth import (
 )
 from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled, view
 from rexact.kernels.forest.tree import Nodes
+from rexact.kernels.generator import skip
 
 
 class Classification(NamedTuple):
@@ -38,7 +42,10 @@ class Classification(NamedTuple):
 def new_classification(y: Words, weights: Doubles, growth: Growth) -> Classification:
     count, nodes = len(weights), growth.limits.nodes
     work = np.empty(len(y)), np.empty((nodes, count)), np.empty(count), np.empty(count)
-    classes = Classes(y, weights, bool((weights == 1.0).all()), *work)
+    deviation = float(np.abs(weights - 1.0).max())
+    classes = Classes(
+        y, weights, deviation == 0, deviation <= 2.0**-51, 63 // count, *work, growth.state.copy()
+    )
     return Classification(classes, new_level_sets(count), np.empty(nodes, np.int32))
 
 
@@ -54,14 +61,12 @@ def _total_rows(classes: Classes, node: int, rows: Words) -> None:
 
 @inlined
 def _weigh_sample(growth: Growth, classes: Classes) -> None:
+    for row in range(len(classes.y)):
+        classes.row_weights[row] = growth.bag.times[row] if classes.is_unweighted else 0
+        growth.amounts[row] = np.int64(growth.bag.times[row]) << classes.count_bits * classes.y[row]
     if classes.is_unweighted:
-        for row in range(len(classes.y)):
-            classes.row_weights[row] = growth.bag.times[row]
-            growth.amounts[row] = np.int64(growth.bag.times[row]) << (COUNT_BITS * classes.y[row] & 63)
         _total_rows(classes, 0, rows_of(growth, 0))
         return
-    for row in range(len(classes.y)):
-        classes.row_weights[row] = 0.0
     _total_rows(classes, 0, growth.rows[:0])
     for row in growth.bag.drawn:  # repeated addition rounds differently from a product
         classes.row_weights[row] += classes.weights[classes.y[row]]
@@ -71,26 +76,46 @@ def _weigh_sample(growth: Growth, classes: Classes) -> None:
 @view
 def _describe(growth: Growth, classes: Classes, node: int) -> Node:
     totals, weight, squares, counts = classes.totals[node], 0.0, 0.0, 0
-    can_pack = classes.is_unweighted and len(totals) <= PACKED_CLASSES
+    can_pack = classes.is_countable
     for label in range(len(totals)):
         keep_rolled()
         weight += totals[label]
         squares += totals[label] * totals[label]
-        can_pack &= totals[label] < 1 << COUNT_BITS
-        counts += int(totals[label]) << (COUNT_BITS * label & 63)
-    return Node(rows_of(growth, node), totals, weight, squares, counts if can_pack else 0)
+        can_pack &= totals[label] + 0.5 < 1 << classes.count_bits
+        counts += int(totals[label] + 0.5) << classes.count_bits * label
+    # With u = 2^-53, a sum of weights is within u W^2 of its count. R's running sums of squares, and ours,
+    # are then within 16 u W^3 in all, and each is divided by at least 1.
+    margin = 2.0**-46 * weight * weight * weight
+    return Node(rows_of(growth, node), totals, weight, squares, counts if can_pack else 0, margin)
 
 
 @inlined
 def _search(growth: Growth, task: Classification, node: Node) -> Split:
-    best = Split(NOBODY, -np.inf, 0, 0.0)
+    classes, best, is_estimate = task.classes, Split(NOBODY, -np.inf, 0, 0, 0.0), False
     for turn in range(growth.limits.mtry):
         column = draw_predictor(growth, turn)
         if growth.columns.levels[column]:
-            found = search_factor(growth, task.classes, task.level_sets, node, column)
+            found = search_factor(growth, classes, task.level_sets, node, column)
+            if is_estimate and found.score >= best.score - node.margin:
+                best, is_estimate = with_exact_score(growth, classes, node, best), False
             best = found if found.score > best.score else best
-        else:
-            best = search_numeric(growth, task.classes, node, column, best)
+            continue
+        if node.counts:
+            count = count_groups(growth, node, column)
+            if classes.is_unweighted:
+                best = search_counts(growth, classes, node, column, count, best)
+                continue
+            found, leads = estimate_counts(growth, classes, node, column, count, best)
+            if leads != UNCLEAR:
+                skip(growth.state, leads)
+                best, is_estimate = found, is_estimate | (leads > 0)
+                continue
+        if is_estimate:
+            best, is_estimate = with_exact_score(growth, classes, node, best), False
+        best = search_rows(growth, classes, node, column, best, growth.state)
+    # R's rounding errors would show in the eleventh digit of so small an importance.
+    if is_estimate and growth.impurity[best.column] < 2.0**-14 * node.weight * node.weight:
+        return with_exact_score(growth, classes, node, best)
     return best
 
 
@@ -118,18 +143,19 @@ def _divide(growth: Growth, task: Classification, tree: Nodes, number: int, left
     if split.column == NOBODY:
         return False
     growth.impurity[split.column] += max(0.0, split.score - node.squares / node.weight)
-    left_counts, lowest_right = partition(growth, number, left, split)
-    record_split(tree, number, left, split.column, cut_of(growth, split, lowest_right))
-    if not node.counts:
+    left_counts = partition(growth, number, left, split, False)
+    record_split(tree, number, left, split.column, cut_of(growth, split))
+    is_counted = classes.is_unweighted and node.counts != 0
+    if not is_counted:
         if not classes.is_unweighted:
             _order_children(growth, left, split.column)
         for child in range(left, left + 2):
             _total_rows(classes, child, rows_of(growth, child))
     for label in range(len(node.totals)):
         keep_rolled()
-        if node.counts:
-            classes.totals[left, label] = count_of(left_counts, label)
-            classes.totals[left + 1, label] = count_of(node.counts - left_counts, label)
+        if is_counted:
+            classes.totals[left, label] = count_of(left_counts, label, classes.count_bits)
+            classes.totals[left + 1, label] = count_of(node.counts - left_counts, label, classes.count_bits)
         node.totals[label] = 0.0  # so that only leaves are labelled
     return True
 

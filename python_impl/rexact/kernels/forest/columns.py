@@ -19,24 +19,17 @@ class Columns(NamedTuple):
     codes: Words  # the level number, or the rank among the distinct values
     spans: Ints  # the number of codes
     values: Doubles  # the value of each code
-    positions: Words  # where R's sort of the whole column puts each row
+    positions: Words  # each row's place in the sorted column
 
 
 @kernel
-def _rank_columns(columns: Columns, sorter: Sorter) -> None:
-    count, size = columns.x.shape
-    for column in range(count):
-        if columns.levels[column]:
-            continue
-        for row in range(size):
-            sorter.keys[row] = columns.x[column, row]
-        sort_keys(sorter, size)
-        code = -1
-        for position in range(size):
-            code += position == 0 or sorter.keys[position] > sorter.keys[position - 1]
-            columns.values[column, code] = sorter.keys[position]
-            columns.codes[column, sorter.order[position]] = code
-            columns.positions[column, sorter.order[position]] = position
+def _rank_columns(columns: Columns, numeric: Ints, orders: Ints) -> None:
+    for i, column in enumerate(numeric):
+        code, previous = -1, -np.inf
+        for position, row in enumerate(orders[i]):
+            code += columns.x[column, row] > previous
+            previous = columns.values[column, code] = columns.x[column, row]
+            columns.codes[column, row], columns.positions[column, row] = code, position
         columns.spans[column] = code + 1
 
 
@@ -45,5 +38,24 @@ def code_columns(x: Doubles, levels: Ints) -> Columns:
     is_factor = levels > 0
     codes[is_factor] = x[is_factor]
     columns = Columns(x, levels, codes, levels.copy(), np.empty(x.shape), positions)
-    _rank_columns(columns, new_sorter(x.shape[1]))
+    _rank_columns(columns, np.flatnonzero(~is_factor), x[~is_factor].argsort(axis=1))
     return columns
+
+
+@kernel
+def _place_ties(columns: Columns, sorter: Sorter) -> None:
+    count, size = columns.x.shape
+    for column in range(count):
+        if not columns.levels[column] and columns.spans[column] < size:
+            for row in range(size):
+                sorter.keys[row] = columns.x[column, row]
+            sort_keys(sorter, size)
+            for position in range(size):
+                columns.positions[column, sorter.order[position]] = position
+
+
+def with_ties_as_in_r(columns: Columns) -> Columns:
+    """Equal values in the order in which R's sort leaves them. Only weighted sums can tell the difference."""
+    placed = columns._replace(positions=columns.positions.copy())
+    _place_ties(placed, new_sorter(columns.x.shape[1]))
+    return placed

@@ -3,12 +3,21 @@
 A new leader consumes one draw and ignores it. A tie makes a draw, and takes the lead with chance 1 / odds.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints32, Words
-from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled
+from rexact.kernels.forest.lanes import LANES, bits_of, lane, lane_numbers, preceded, running_max, where
+from rexact.kernels.forest.machine import (
+    bit_length,
+    called,
+    choose,
+    count_bits,
+    inlined,
+    keep_rolled,
+    lowest_bit,
+)
 from rexact.kernels.generator import skip, uniform
 
 NOBODY = -1
@@ -26,22 +35,54 @@ def open_contest(best: float) -> Contest:
     return Contest(best, NOBODY, 1, 0)
 
 
-@called
-def _wins_tie(state: Words, owed: int, odds: int, single_precision: bool) -> bool:
-    skip(state, owed)
-    chance = 1.0 / odds
-    return uniform(state) < (float(np.float32(chance)) if single_precision else chance)
+@inlined
+def _break_tie(contest: Contest, candidate: int, state: Words, single_precision: bool) -> Contest:
+    skip(state, contest.owed)
+    odds = choose(contest.owed > 0, 3, contest.odds + 1)
+    wins = uniform(state) < (np.float64(np.float32(1.0 / odds)) if single_precision else 1.0 / odds)
+    return Contest(contest.best, choose(wins, candidate, contest.leader), odds, 0)
 
 
 @inlined
 def offer(contest: Contest, score: float, candidate: int, state: Words, single_precision: bool) -> Contest:
     if score == contest.best:
-        odds = 3 if contest.owed else contest.odds + 1
-        wins = _wins_tie(state, contest.owed, odds, single_precision)
-        return Contest(score, choose(wins, candidate, contest.leader), odds, 0)
+        return _break_tie(contest, candidate, state, single_precision)
     ahead = score > contest.best
     best = score if ahead else contest.best
     return Contest(best, choose(ahead, candidate, contest.leader), contest.odds, contest.owed + ahead)
+
+
+@inlined
+def standing(scores: Any, best: float) -> tuple[Any, float]:
+    """The best score before each lane, and after the last."""
+    highest = running_max(scores)
+    highest = where(highest > best, highest, best)
+    return preceded(highest, best), lane(highest, LANES - 1)
+
+
+@inlined
+def last_lead(leads: int, first: int, leader: int) -> int:
+    """The leader after lanes that start at candidate `first`, given a bit for each lane that took the lead."""
+    return int(choose(leads != 0, first + bit_length(leads) - 1, leader))
+
+
+@inlined
+def offer_lanes(contest: Contest, scores: Any, first: int, count: int, state: Words) -> Contest:
+    """Offer those of the candidates from `first` on that are below `count`, in single precision."""
+    is_candidate = lane_numbers() < count - first
+    before, best = standing(where(is_candidate, scores, -np.inf), contest.best)
+    leads, ties = (
+        bits_of(scores > before) & bits_of(is_candidate),
+        bits_of(scores == before) & bits_of(is_candidate),
+    )
+    leader, odds, owed = contest.leader, contest.odds, contest.owed
+    while ties:
+        tie = lowest_bit(ties)
+        earlier = leads & ~(-1 << tie)
+        leader, owed = last_lead(earlier, first, leader), owed + count_bits(earlier)
+        _, leader, odds, owed = _break_tie(Contest(best, leader, odds, owed), first + tie, state, True)
+        leads, ties = leads - earlier, ties & ties - 1
+    return Contest(best, last_lead(leads, first, leader), odds, owed + count_bits(leads))
 
 
 @inlined

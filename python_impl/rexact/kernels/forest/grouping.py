@@ -10,7 +10,8 @@ import numpy as np
 
 from rexact.kernels.arrays import Ints, Words
 from rexact.kernels.forest.columns import MAX_LEVELS
-from rexact.kernels.forest.machine import LANES, called, count_below, count_bits, inlined, keep_rolled
+from rexact.kernels.forest.lanes import LANES, bits_of, compressed, lane_numbers, load, store
+from rexact.kernels.forest.machine import COMPARED, count_below, count_bits, inlined, keep_rolled
 
 
 class Groups(NamedTuple):
@@ -24,7 +25,7 @@ class Groups(NamedTuple):
 
 def new_groups(size: int) -> Groups:
     """Working space for keys below `size`, or levels."""
-    room = max(size, MAX_LEVELS) + LANES
+    room = max(size, MAX_LEVELS) + COMPARED
     totals, bins, bitmap = np.zeros((3, room), np.int64)
     keys, gathered, bits_before = np.zeros((3, room), np.uint32)
     return Groups(totals, keys, gathered, bins, bitmap, bits_before)
@@ -45,13 +46,14 @@ def _group_binary(groups: Groups, keys: Words, rows: Words, amounts: Ints) -> in
 @inlined
 def _empty_bins(groups: Groups, span: int, keyed_by_bin: bool) -> int:
     count = 0
-    for slot in range(span):
+    for start in range(0, span, LANES):
         keep_rolled()
-        total = groups.bins[slot]
-        groups.bins[slot] = 0
-        groups.totals[np.uintp(count)] = total
-        groups.keys[np.uintp(count)] = slot if keyed_by_bin else groups.keys[slot]
-        count += total != 0
+        totals = load(groups.bins, start)
+        keys = lane_numbers() + start if keyed_by_bin else load(groups.keys, start)
+        store(groups.bins, start, 0)
+        store(groups.totals, count, compressed(totals, totals != 0))
+        store(groups.keys, count, compressed(keys, totals != 0))
+        count += count_bits(bits_of(totals != 0))
     return count
 
 
@@ -62,16 +64,16 @@ def _group_by_counting(groups: Groups, keys: Words, rows: Words, amounts: Ints, 
     for i in range(size):
         keep_rolled()
         gathered[i] = keys[rows[i]]
-    for lane in range(LANES):
+    for lane in range(COMPARED):
         gathered[np.uintp(size + lane)] = 0xFFFFFFFF
     for i in range(size):
         keep_rolled()
         key = gathered[i]
-        place, start = count_below(gathered, 0, key), LANES
+        place, start = count_below(gathered, 0, key), COMPARED
         while start < size:
             keep_rolled()
             place += count_below(gathered, start, key)
-            start += LANES
+            start += COMPARED
         groups.keys[place] = key
         if tied:
             groups.bins[place] += amounts[rows[i]]
@@ -80,21 +82,24 @@ def _group_by_counting(groups: Groups, keys: Words, rows: Words, amounts: Ints, 
     return _empty_bins(groups, size, False) if tied else size
 
 
-@called
+@inlined
 def _group_by_bitmap(groups: Groups, keys: Words, span: int, rows: Words, amounts: Ints) -> int:
     """A key's place is the number of bits set below its own."""
     bitmap, words = groups.bitmap, (span + 63) >> 6
     for i in range(len(rows)):
         key = keys[rows[i]]
+        keep_rolled()
         groups.gathered[i] = key
         bitmap[key >> 6] |= 1 << (key & 63)
     count = 0
     for word in range(words):
+        keep_rolled()
         groups.bits_before[word] = count
         count += count_bits(bitmap[word])
     for place in range(count):
         groups.totals[place] = 0
     for i in range(len(rows)):
+        keep_rolled()
         key = groups.gathered[i]
         place = groups.bits_before[key >> 6] + count_bits(bitmap[key >> 6] & ~(-1 << (key & 63)))
         groups.totals[place] += amounts[rows[i]]
@@ -106,8 +111,8 @@ def _group_by_bitmap(groups: Groups, keys: Words, span: int, rows: Words, amount
 
 @inlined
 def _has_few_rows(rows: Words, span: int) -> bool:
-    """Counting costs size^2 / LANES; the bitmap costs a little for each row and for each 64 keys."""
-    return len(rows) * (len(rows) - 48) < span // 2 + 640
+    """Counting costs size^2 / COMPARED; the bitmap costs a little for each row and for each 64 keys."""
+    return len(rows) * len(rows) <= span // 3 + COMPARED * COMPARED
 
 
 @inlined
@@ -116,10 +121,13 @@ def group_rows(groups: Groups, keys: Words, span: int, rows: Words, amounts: Int
     if span <= 2:
         return _group_binary(groups, keys, rows, amounts)
     tied = span < len(keys) or span <= MAX_LEVELS  # unused levels can hide a factor's ties
-    if tied and span <= 2 * len(rows) + 8:
+    if span <= 4 * len(rows) + 32:
         for i in range(len(rows)):
             keep_rolled()
-            groups.bins[keys[rows[i]]] += amounts[rows[i]]
+            if tied:
+                groups.bins[keys[rows[i]]] += amounts[rows[i]]
+            else:
+                groups.bins[keys[rows[i]]] = amounts[rows[i]]
         return _empty_bins(groups, span, True)
     if _has_few_rows(rows, span):
         return _group_by_counting(groups, keys, rows, amounts, tied)

@@ -8,7 +8,8 @@ from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.forest.bag import Bag, Sampling, draw_bag, new_bag, separate_rows
 from rexact.kernels.forest.columns import MAX_LEVELS, Columns
 from rexact.kernels.forest.grouping import Groups, new_groups
-from rexact.kernels.forest.machine import choose, inlined, keep_rolled, view
+from rexact.kernels.forest.lanes import LANES, lane_numbers, store
+from rexact.kernels.forest.machine import assume, choose, inlined, keep_rolled, view
 from rexact.kernels.forest.sorting import Sorter, new_sorter
 from rexact.kernels.forest.tree import Descent, Nodes, new_descent
 from rexact.kernels.sampling import take_from_pool
@@ -44,7 +45,8 @@ class Split(NamedTuple):
     column: int
     score: float
     route: int  # the highest code that goes left, or a factor's set of levels that do
-    cut: float  # what the tree records; NaN for the midpoint above `route`
+    above: int  # the lowest code that goes right, if the threshold is still to be worked out; else 0
+    cut: float  # what the tree records
 
 
 def new_growth(columns: Columns, sampling: Sampling, limits: Limits, state: Words) -> Growth:
@@ -65,9 +67,9 @@ def new_growth(columns: Columns, sampling: Sampling, limits: Limits, state: Word
         node_of=np.empty(size, np.uint32),
         amounts=np.empty(size, np.int64),
         numbers=np.arange(longest),
-        predictors=np.empty(count, np.int64),
+        predictors=np.empty(count + LANES, np.int64),
         groups=new_groups(longest),
-        sorter=new_sorter(longest),
+        sorter=new_sorter(longest + LANES),
         descent=new_descent(size),
         impurity=np.zeros(count),
     )
@@ -90,47 +92,49 @@ def rows_of(growth: Growth, node: int) -> Words:
 
 @inlined
 def draw_predictor(growth: Growth, turn: int) -> int:
-    pool = growth.predictors
+    pool, count = growth.predictors, len(growth.impurity)
     if turn == 0:
-        for column in range(len(pool)):
-            pool[column] = column
-    return take_from_pool(growth.state, pool, len(pool) - turn, True)
+        for start in range(0, count, LANES):
+            keep_rolled()
+            store(pool, start, lane_numbers() + start)
+    assume(0 < count - turn < 2**31)
+    column = take_from_pool(growth.state, pool, count - turn, True)
+    assume(column >= 0)
+    return column
 
 
 @inlined
-def partition(growth: Growth, node: int, left: int, split: Split) -> tuple[int, int]:
+def partition(growth: Growth, node: int, left: int, split: Split, track_rows: bool) -> int:
     """Hand a node's rows to `left`, in order, and to the next node, in reverse order.
 
-    Returns the total of the amounts that went left, and the lowest code that went right.
+    Returns the total of the amounts that went left.
     """
     rows, codes = rows_of(growth, node), growth.columns.codes[split.column]
+    start, half = np.int64(growth.start[node]), len(codes)
+    start += choose(start < half, half, -half)
+    low, last, left_total = start, start + len(rows) - 1, 0
     is_factor = growth.columns.levels[split.column] > 0
-    start, half = int(growth.start[node]), len(codes)
-    start += half if start < half else -half
-    low, high = start, start + len(rows) - 1
-    left_total, lowest_right = 0, 1 << 32
     for i in range(len(rows)):
         keep_rolled()
         row = rows[i]
         code = np.int64(codes[row])
         goes_left = split.route >> code & 1 != 0 if is_factor else code <= split.route
-        growth.rows[np.uintp(low)] = growth.rows[np.uintp(high)] = row
-        growth.node_of[row] = left + 1 - goes_left
+        growth.rows[np.uintp(low)] = growth.rows[np.uintp(low + last - start - i)] = row
+        if track_rows:
+            growth.node_of[row] = left + 1 - goes_left
         low += goes_left
-        high += goes_left - 1
         left_total += choose(goes_left, growth.amounts[row], 0)
-        lowest_right = min(lowest_right, choose(goes_left, 1 << 32, code))
     growth.start[left], growth.end[left] = start, low
-    growth.start[left + 1], growth.end[left + 1] = low, start + len(rows)
-    return left_total, lowest_right
+    growth.start[left + 1], growth.end[left + 1] = low, last + 1
+    return left_total
 
 
 @inlined
-def cut_of(growth: Growth, split: Split, lowest_right: int) -> float:
-    if not np.isnan(split.cut):
+def cut_of(growth: Growth, split: Split) -> float:
+    if not split.above:
         return split.cut
     values = growth.columns.values[split.column]
-    return float(values[split.route] + values[lowest_right]) / 2.0
+    return float(values[np.uintp(split.route)] + values[np.uintp(split.above)]) / 2.0
 
 
 @inlined

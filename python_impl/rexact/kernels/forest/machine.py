@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 
 from rexact.kernels.jit import step
 
-LANES = 16
+COMPARED = 16
 
 # A step that becomes part of its caller: passing tuples of arrays would cost more than its work.
 inlined = step(_nrt=False, forceinline=True)
@@ -21,10 +21,10 @@ called = step(_nrt=False)
 # Neither kind counts references, so a step that returns an array must be pasted into its caller's source.
 view = step(inline="always")
 
-_operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
-@_operation
+@operation
 def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """`if_true if condition else if_false`, never compiled to a branch."""
     kind = types.unliteral(if_false)
@@ -37,12 +37,23 @@ def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     return kind(types.boolean, kind, kind), generate
 
 
-@_operation
+@operation
+def assume(_: Any, condition: Any) -> Any:
+    """Promise LLVM a fact, such as that an index is not negative, which spares every use of it a test."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.assume(*arguments)
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), generate
+
+
+@operation
 def count_bits(_: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
 
 
-@_operation
+@operation
 def lowest_bit(_: Any, word: Any) -> Any:
     """The position of the lowest set bit."""
 
@@ -52,25 +63,33 @@ def lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@_operation
+@operation
+def bit_length(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sub(ir.IntType(64)(64), builder.ctlz(arguments[0], ir.IntType(1)(0)))
+
+    return types.int64(types.int64), generate
+
+
+@operation
 def count_below(_: Any, keys: Any, start: Any, key: Any) -> Any:
-    """How many of the LANES keys from `start` are below `key`, in one vector comparison."""
+    """How many of the COMPARED keys from `start` are below `key`, in one vector comparison."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, offset, scalar = arguments
-        vector = ir.VectorType(scalar.type, LANES)
+        vector = ir.VectorType(scalar.type, COMPARED)
         first = builder.gep(context.make_array(keys)(context, builder, array).data, [offset])
         block = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
         alone = builder.insert_element(vector(ir.Undefined), scalar, ir.IntType(32)(0))
-        repeated = builder.shuffle_vector(alone, alone, ir.VectorType(ir.IntType(32), LANES)(None))
+        repeated = builder.shuffle_vector(alone, alone, ir.VectorType(ir.IntType(32), COMPARED)(None))
         compare = builder.fcmp_ordered if isinstance(keys.dtype, types.Float) else builder.icmp_unsigned
-        below = builder.bitcast(compare("<", block, repeated), ir.IntType(LANES))
+        below = builder.bitcast(compare("<", block, repeated), ir.IntType(COMPARED))
         return builder.ctpop(builder.zext(below, ir.IntType(64)))
 
     return types.int64(keys, types.int64, keys.dtype), generate
 
 
-@_operation
+@operation
 def keep_rolled(_: Any) -> Any:
     """Stop LLVM from unrolling the enclosing loop: a short loop would then mispredict twice, not once."""
 

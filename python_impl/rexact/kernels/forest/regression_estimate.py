@@ -1,8 +1,5 @@
 """The search of a regression node in integers, which can be summed in any order.
 
-The draws that R makes depend only on how its gains compare. Each gain is estimated here to within half a
-margin of R's, so a comparison that is decided by more than the margin is decided as in R.
-
 The margin, for m entries with |y| <= Y and u = 2^-53. R's running mean leaves the node's sum within
 1.5 u m^2 Y, and its scan adds 0.5 u m^2 Y to either side's. A side's term in the gain moves by 2 Y times
 its error, which makes 8 u m^2 Y^2. Second-order terms and the last roundings, R's and ours, keep the whole
@@ -16,18 +13,26 @@ import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.forest.columns import MAX_LEVELS
+from rexact.kernels.forest.estimates import UNCLEAR, draws_of, open_estimate, weigh_lanes
 from rexact.kernels.forest.grouping import Groups
 from rexact.kernels.forest.growth import Split
-from rexact.kernels.forest.machine import LANES, choose, count_below, count_bits, inlined, keep_rolled
+from rexact.kernels.forest.lanes import LANES, lane, load, running_sum
+from rexact.kernels.forest.machine import (
+    COMPARED,
+    bit_length,
+    choose,
+    count_below,
+    count_bits,
+    inlined,
+    keep_rolled,
+)
 
-UNCLEAR = -1
 _FRACTION_BITS = 62
 
 
 class Estimator(NamedTuple):
     whole_y: Ints  # y in units of `unit`
     unit: float  # NaN if nothing may be estimated
-    reciprocals: Doubles
     level_means: Doubles
     sorted_means: Doubles
     sorted_totals: Ints
@@ -43,6 +48,7 @@ class Packing(NamedTuple):
     largest: float
     gain_unit: float
     margin: float  # in the units of R's gains
+    noise: float  # R's rounding errors show in the eleventh digit of a gain below this
 
 
 def new_estimator(y: Doubles, sample_size: int) -> Estimator:
@@ -51,17 +57,13 @@ def new_estimator(y: Doubles, sample_size: int) -> Estimator:
     is_safe = 1e-100 < largest < 1e100 and sample_size < 2**25
     unit = 2.0 ** (int(np.frexp(largest)[1]) - _FRACTION_BITS) if is_safe else np.nan
     whole_y = (y / unit).astype(np.int64) if is_safe else np.zeros(len(y), np.int64)
-    reciprocals = 1.0 / np.maximum(np.arange(sample_size + 1), 1)
-    room = 2, MAX_LEVELS + LANES
-    return Estimator(whole_y, unit, reciprocals, *np.zeros(room), *np.zeros(room, np.int64))
+    room = 2, MAX_LEVELS + COMPARED
+    return Estimator(whole_y, unit, *np.zeros(room), *np.zeros(room, np.int64))
 
 
 @inlined
 def pack_responses(estimator: Estimator, amounts: Ints, times: Words, rows: Words, size: int) -> Packing:
-    filled = size
-    for shift in (1, 2, 4, 8, 16):
-        filled |= filled >> shift
-    bits = min(count_bits(filled), 31)
+    bits = min(bit_length(size), 31)
     total = magnitudes = 0
     for i in range(len(rows)):
         keep_rolled()
@@ -71,26 +73,23 @@ def pack_responses(estimator: Estimator, amounts: Ints, times: Words, rows: Word
         magnitudes = max(magnitudes, abs(value))
     largest, gain_unit = magnitudes + 2.0, (estimator.unit * (1 << 2 * bits)) ** 2
     margin = size * largest * (2.0**-48 * (size + 4) * largest + 4.0) * gain_unit
-    return Packing(size, bits, (total >> bits) / size, largest, gain_unit, margin)
+    noise = 2.0**-14 * size * largest * largest * gain_unit
+    return Packing(size, bits, (total >> bits) / size, largest, gain_unit, margin, noise)
 
 
 @inlined
-def _scan(totals: Ints, count: int, packing: Packing, reciprocals: Doubles) -> tuple[float, int, int]:
+def _scan(totals: Ints, count: int, packing: Packing) -> tuple[float, int, int]:
     """The best gain, the last group on its left, and how often the lead changed, or UNCLEAR."""
-    best, closest, leader, leads, running = 0.0, np.inf, 0, 0, 0
-    for group in range(count - 1):
+    estimate, carried = open_estimate(0.0), 0
+    for first in range(0, count - 1, LANES):
         keep_rolled()
-        running += totals[group]
-        left = running & ~(-1 << packing.count_bits)
+        running = running_sum(load(totals, first)) + carried
+        carried = lane(running, LANES - 1)
+        left = (running & ~(-1 << packing.count_bits)) * 1.0
         excess = (running >> packing.count_bits) - left * packing.mean
-        gain = excess * excess * (reciprocals[np.uintp(left)] + reciprocals[np.uintp(packing.size - left)])
-        distance = abs(gain - best)
-        closest = distance if distance < closest else closest
-        leads += gain > best
-        leader = choose(gain > best, group, leader)
-        best = gain if gain > best else best
-    is_clear = closest * packing.gain_unit > packing.margin
-    return best * packing.gain_unit, leader, leads if is_clear else UNCLEAR
+        gains = excess * excess * (packing.size * packing.gain_unit / (left * (packing.size - left)))
+        estimate = weigh_lanes(estimate, gains, first, count - 1, packing.margin)
+    return estimate.best, max(estimate.leader, 0), draws_of(estimate)
 
 
 @inlined
@@ -98,8 +97,8 @@ def estimate_numeric(
     estimator: Estimator, groups: Groups, count: int, column: int, packing: Packing
 ) -> tuple[Split, int]:
     """The predictor's best split, and the draws that R ignores on its way there, or UNCLEAR."""
-    gain, leader, leads = _scan(groups.totals, count, packing, estimator.reciprocals)
-    return Split(column, gain, np.int64(groups.keys[leader]), np.nan), leads
+    gain, leader, leads = _scan(groups.totals, count, packing)
+    return Split(column, gain, np.int64(groups.keys[leader]), np.int64(groups.keys[leader + 1]), 0.0), leads
 
 
 @inlined
@@ -110,16 +109,16 @@ def _sort_levels(estimator: Estimator, groups: Groups, count: int, packing: Pack
         keep_rolled()
         total = groups.totals[group]
         means[group] = (total >> packing.count_bits) / (total & ~(-1 << packing.count_bits))
-    for lane in range(LANES):
+    for lane in range(COMPARED):
         means[np.uintp(count + lane)] = np.inf
     places = 0
     for group in range(count):
         keep_rolled()
-        place, start = count_below(means, 0, means[group]), LANES
+        place, start = count_below(means, 0, means[group]), COMPARED
         while start < count:
             keep_rolled()
             place += count_below(means, start, means[group])
-            start += LANES
+            start += COMPARED
         places |= 1 << place
         estimator.sorted_means[place] = means[group]
         estimator.sorted_totals[place] = groups.totals[group]
@@ -137,8 +136,8 @@ def estimate_factor(
 ) -> tuple[Split, int]:
     doubt = 4.0 + 2.0**-50 * packing.size * packing.largest  # twice the error of a level's mean
     if not _sort_levels(estimator, groups, count, packing) > doubt:
-        return Split(column, 0.0, 0, 0.0), UNCLEAR
-    gain, leader, leads = _scan(estimator.sorted_totals, count, packing, estimator.reciprocals)
+        return Split(column, 0.0, 0, 0, 0.0), UNCLEAR
+    gain, leader, leads = _scan(estimator.sorted_totals, count, packing)
     left = right = 0
     for place in range(count):
         keep_rolled()
@@ -149,4 +148,4 @@ def estimate_factor(
     if count < levels and abs(threshold) <= doubt:
         leads = UNCLEAR
     route = choose(threshold > 0.0, ~(-1 << levels) & ~right, left)
-    return Split(column, gain, route, float(route)), leads
+    return Split(column, gain, route, 0, float(route)), leads

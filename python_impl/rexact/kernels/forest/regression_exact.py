@@ -12,29 +12,33 @@ from rexact.kernels.forest.columns import MAX_LEVELS
 from rexact.kernels.forest.contest import NOBODY, offer, open_contest, settle
 from rexact.kernels.forest.grouping import order_rows
 from rexact.kernels.forest.growth import Growth, Split
+from rexact.kernels.forest.lanes import LANES, store
 from rexact.kernels.forest.machine import choose, inlined, keep_rolled
 from rexact.kernels.forest.sorting import sort_keys
 
 
 class Entries(NamedTuple):
+    y: Doubles  # by row, centred
     latest: Ints32  # by row: its last entry
     earlier: Ints32  # by entry: the one before it of the same row, or NOBODY
     identity: Words  # 0, 1, 2 and so on
     numbers: Words  # the node's entries, in draw order
     rows: Words  # their rows
-    y: Doubles  # their responses
+    sorted_rows: Words  # the same, by the key of one predictor
     gains: Doubles  # of each cut of one predictor
     cut_after: Words  # the place of each cut among the sorted keys
     level_means: Doubles
     level_sizes: Doubles
 
 
-def new_entries(size: int, sample_size: int) -> Entries:
-    numbers, rows, cut_after = np.empty((3, sample_size), np.uint32)
-    y, gains = np.empty((2, sample_size))
-    links = np.empty(size, np.int32), np.empty(sample_size, np.int32)
+def new_entries(y: Doubles, sample_size: int) -> Entries:
+    numbers, rows, sorted_rows, cut_after = np.empty((4, sample_size + LANES), np.uint32)
+    gains = np.empty(sample_size)
+    links = np.empty(len(y), np.int32), np.empty(sample_size, np.int32)
     identity = np.arange(sample_size, dtype=np.uint32)
-    return Entries(*links, identity, numbers, rows, y, gains, cut_after, *np.empty((2, MAX_LEVELS)))
+    return Entries(
+        y, *links, identity, numbers, rows, sorted_rows, gains, cut_after, *np.empty((2, MAX_LEVELS))
+    )
 
 
 @inlined
@@ -53,7 +57,7 @@ def running_mean(mean: float, count: int, value: float) -> float:
 
 
 @inlined
-def list_entries(growth: Growth, entries: Entries, y: Doubles, rows: Words, size: int) -> float:
+def list_entries(growth: Growth, entries: Entries, rows: Words, size: int) -> float:
     """List a node's `size` entries as R has them. Returns R's value for their sum."""
     for i in range(len(rows)):
         keep_rolled()
@@ -70,8 +74,8 @@ def list_entries(growth: Growth, entries: Entries, y: Doubles, rows: Words, size
     for i in range(size):
         keep_rolled()
         row = growth.bag.drawn[np.uintp(growth.groups.totals[i])]
-        entries.rows[i], entries.y[i] = row, y[row]
-        mean = running_mean(mean, i, y[row])
+        entries.rows[i] = row
+        mean = running_mean(mean, i, entries.y[row])
     return size * mean
 
 
@@ -82,7 +86,7 @@ def _key_by_level_means(keys: Doubles, entries: Entries, codes: Words, levels: i
         means[level] = sizes[level] = 0.0
     for i in range(size):
         keep_rolled()
-        means[codes[entries.rows[i]]] += entries.y[i]
+        means[codes[entries.rows[i]]] += entries.y[entries.rows[i]]
         sizes[codes[entries.rows[i]]] += 1.0
     for level in range(levels):
         means[level] /= max(sizes[level], 1.0)
@@ -101,18 +105,42 @@ def sort_entries(growth: Growth, entries: Entries, column: int, size: int) -> No
             keep_rolled()
             keys[i] = columns.x[column, entries.rows[i]]
     sort_keys(growth.sorter, size)
+    for i in range(size):
+        keep_rolled()
+        entries.sorted_rows[i] = entries.rows[growth.sorter.order[i]]
 
 
 @inlined
-def score_cuts(growth: Growth, entries: Entries, column: int, size: int, total: float) -> int:
+def _order_without_sorting(growth: Growth, entries: Entries, column: int, rows: Words) -> bool:
+    """Sort the entries of a numeric predictor. False if R's order of ties matters, as their y differ."""
+    order_rows(growth.groups, growth.columns.positions[column], rows, growth.numbers)
+    end, key, response, ties_matter = 0, np.nan, np.nan, False
+    for i in range(len(rows)):
+        keep_rolled()
+        row = np.uintp(growth.groups.totals[i])
+        ties_matter |= (growth.columns.x[column, row] == key) & (entries.y[row] != response)
+        key, response = growth.columns.x[column, row], entries.y[row]
+        start, end = end, end + growth.bag.times[row]
+        while start < end:
+            keep_rolled()
+            store(growth.sorter.keys, start, key)
+            store(entries.sorted_rows, start, row)
+            start += LANES
+    return not ties_matter
+
+
+@inlined
+def score_cuts(growth: Growth, entries: Entries, column: int, rows: Words, size: int, total: float) -> int:
     """Compute the gain of every cut of a predictor. Returns how many there are."""
-    sort_entries(growth, entries, column, size)
-    keys, order = growth.sorter.keys, growth.sorter.order
+    has_few_ties = not growth.columns.levels[column] and 2 * growth.columns.spans[column] > len(entries.y)
+    if not (has_few_ties and _order_without_sorting(growth, entries, column, rows)):
+        sort_entries(growth, entries, column, size)
+    keys = growth.sorter.keys
     left, right, unsplit, count = 0.0, total, total * total / size, 0
     for i in range(size - 1):
         keep_rolled()
-        left += entries.y[order[i]]
-        right -= entries.y[order[i]]
+        left += entries.y[entries.sorted_rows[i]]
+        right -= entries.y[entries.sorted_rows[i]]
         entries.gains[np.uintp(count)] = (left * left / (i + 1) + right * right / (size - i - 1)) - unsplit
         entries.cut_after[np.uintp(count)] = i
         count += keys[i + 1] > keys[i]
@@ -120,9 +148,10 @@ def score_cuts(growth: Growth, entries: Entries, column: int, size: int, total: 
 
 
 @inlined
-def highest_gain(entries: Entries, count: int) -> float:
+def best_gain(growth: Growth, entries: Entries, column: int, rows: Words, size: int, total: float) -> float:
+    """R's gain for a predictor whose draws have been made already."""
     best = 0.0
-    for cut in range(count):
+    for cut in range(score_cuts(growth, entries, column, rows, size, total)):
         keep_rolled()
         best = entries.gains[cut] if entries.gains[cut] > best else best
     return best
@@ -151,10 +180,10 @@ def split_at(growth: Growth, entries: Entries, column: int, size: int, threshold
         for level in range(growth.columns.levels[column]):
             route |= (entries.level_means[level] <= threshold) << level
             recorded |= (entries.level_means[level] < threshold) << level
-        return Split(column, 0.0, route, float(recorded))
+        return Split(column, 0.0, route, 0, float(recorded))
     below = 0
     for i in range(size):
         keep_rolled()
         below += growth.sorter.keys[i] <= threshold
-    last_left = entries.rows[growth.sorter.order[max(below - 1, 0)]]
-    return Split(column, 0.0, choose(below > 0, growth.columns.codes[column, last_left], -1), threshold)
+    last_left = entries.sorted_rows[max(below - 1, 0)]
+    return Split(column, 0.0, choose(below > 0, growth.columns.codes[column, last_left], -1), 0, threshold)

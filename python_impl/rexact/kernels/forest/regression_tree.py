@@ -7,6 +7,7 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Flags, Words
 from rexact.kernels.forest import regression_exact as exact
 from rexact.kernels.forest.contest import NOBODY, Contest, offer, open_contest, settle
+from rexact.kernels.forest.estimates import UNCLEAR
 from rexact.kernels.forest.grouping import group_rows
 from rexact.kernels.forest.growth import (
     Growth,
@@ -19,7 +20,6 @@ from rexact.kernels.forest.growth import (
 )
 from rexact.kernels.forest.machine import called, inlined
 from rexact.kernels.forest.regression_estimate import (
-    UNCLEAR,
     Estimator,
     Packing,
     estimate_factor,
@@ -46,7 +46,7 @@ class Regression(NamedTuple):
 def new_regression(y: Doubles, growth: Growth) -> Regression:
     sample_size, nodes = len(growth.bag.drawn), growth.limits.nodes
     size, offset, counted = np.zeros((3, nodes), np.uint32)
-    searches = new_estimator(y, sample_size), exact.new_entries(len(y), sample_size)
+    searches = new_estimator(y, sample_size), exact.new_entries(y, sample_size)
     return Regression(y, *searches, np.empty(sample_size, bool), size, offset, counted, *np.empty((2, nodes)))
 
 
@@ -54,7 +54,7 @@ def new_regression(y: Doubles, growth: Growth) -> Regression:
 def _search(growth: Growth, task: Regression, rows: Words, packing: Packing) -> tuple[Split, bool, int]:
     """The winning split, whether its gain is R's own, and the last predictor drawn."""
     columns, entries, size = growth.columns, task.entries, packing.size
-    best, best_is_exact, contest = Split(NOBODY, 0.0, 0, 0.0), True, open_contest(0.0)
+    best, best_is_exact, contest = Split(NOBODY, 0.0, 0, 0, 0.0), True, open_contest(0.0)
     is_listed, total, threshold, column = False, 0.0, 0.0, 0
     for turn in range(growth.limits.mtry):
         column = draw_predictor(growth, turn)
@@ -70,22 +70,28 @@ def _search(growth: Growth, task: Regression, rows: Words, packing: Packing) -> 
         is_exact = leads == UNCLEAR or not abs(gain - standing) > packing.margin
         if is_exact:
             if not is_listed:
-                is_listed, total = True, exact.list_entries(growth, entries, task.y, rows, size)
-            cuts = exact.score_cuts(growth, entries, column, size, total)
+                is_listed, total = True, exact.list_entries(growth, entries, rows, size)
+            cuts = exact.score_cuts(growth, entries, column, rows, size, total)
             if cuts == 0:
                 continue
             gain, threshold = exact.contest_cuts(growth, entries, cuts, threshold)
             found = exact.split_at(growth, entries, column, size, threshold)
             if not best_is_exact and not abs(gain - standing) > packing.margin:
-                cuts = exact.score_cuts(growth, entries, best.column, size, total)
-                standing, best_is_exact = exact.highest_gain(entries, cuts), True
+                standing = exact.best_gain(growth, entries, best.column, rows, size, total)
+                best_is_exact = True
         else:
             skip(growth.state, leads)
         contest = offer(Contest(standing, contest.leader, contest.odds, 0), gain, column, growth.state, False)
         contest = settle(contest, growth.state)
         if contest.leader == column:
             best, best_is_exact = found, is_exact
-    return Split(best.column, contest.best, best.route, best.cut), best_is_exact, column
+    return Split(best.column, contest.best, best.route, best.above, best.cut), best_is_exact, column
+
+
+@called
+def _exact_gain(growth: Growth, task: Regression, column: int, rows: Words, size: int) -> float:
+    total = exact.list_entries(growth, task.entries, rows, size)
+    return exact.best_gain(growth, task.entries, column, rows, size, total)
 
 
 @called
@@ -111,7 +117,7 @@ def _split_one_sided(growth: Growth, task: Regression, tree: Nodes, node: int, l
     left, size = np.int64(tree.left[node]), np.int64(task.size[node])
     all_right = task.size[left] == 0
     full, single = (left + 1, left) if all_right else (left, left + 1)
-    exact.list_entries(growth, task.entries, task.y, rows_of(growth, full), size)
+    exact.list_entries(growth, task.entries, rows_of(growth, full), size)
     exact.sort_entries(growth, task.entries, last_column, size)
     row = _detach_last_entry(growth, task, full, size)
     task.size[full], task.size[single], task.sums[single] = size - 1, 1, task.y[row]
@@ -128,14 +134,14 @@ def _divide(growth: Growth, task: Regression, tree: Nodes, node: int, left: int)
     split, is_exact, last_column = _search(growth, task, rows, packing)
     if split.column == NOBODY:
         return False
-    task.gains[node] = split.score if is_exact else np.nan
-    while True:
-        left_total, lowest_right = partition(growth, node, left, split)
-        cut = cut_of(growth, split, lowest_right)
-        if not np.isnan(split.cut) or cut < growth.columns.values[split.column, lowest_right]:
-            break
-        # The midpoint of neighbouring doubles can round to the upper one, which then goes left too.
-        split, task.gains[node] = Split(split.column, split.score, lowest_right, cut), split.score
+    gain, cut = split.score if is_exact else np.nan, cut_of(growth, split)
+    # The midpoint of neighbouring doubles can round to the upper one, which then goes left too.
+    rounds_up = split.above != 0 and cut == growth.columns.values[split.column, split.above]
+    if rounds_up or (not is_exact and split.score + growth.impurity[split.column] < packing.noise):
+        gain = _exact_gain(growth, task, split.column, rows, size)
+    task.gains[node] = gain
+    split = Split(split.column, gain, split.above if rounds_up else split.route, 0, cut)
+    left_total = partition(growth, node, left, split, True)
     record_split(tree, node, left, split.column, cut)
     left_size = left_total & ~(-1 << packing.count_bits)
     task.size[left], task.size[left + 1] = left_size, size - left_size

@@ -10,6 +10,7 @@ from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints, Ints32
 from rexact.kernels.forest.class_tree import new_classification
 from rexact.kernels.forest.classification import ONE_CLASS_SAMPLES, grow_class_trees, new_ballot
+from rexact.kernels.forest.columns import with_ties_as_in_r
 from rexact.kernels.forest.growth import Growth, new_growth
 from rexact.kernels.forest.permutation import new_permutation
 from rexact.kernels.forest.regression import grow_regression_trees, new_estimates
@@ -51,11 +52,13 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
     sampling = sampling_of(settings, training)
     limits = limits_of(settings, training, sampling)
     cutoff = cutoff_of(settings.cutoff, classes) if classes else np.empty(0)
-    growth = new_growth(training.columns, sampling, limits, rng.for_drawing())
+    weights = class_weights_of(settings.classwt, training) if classes else np.empty(0)
+    columns = training.columns if (weights == 1).all() else with_ties_as_in_r(training.columns)
+    growth = new_growth(columns, sampling, limits, rng.for_drawing())
     permutation = new_permutation(growth, rounds, 1 + len(classes))
     if classes:
         _check_splittable(training)
-        weights, ballot = class_weights_of(settings.classwt, training), new_ballot(size, cutoff)
+        ballot = new_ballot(size, cutoff)
         task = new_classification(training.y.astype(np.uint32), weights, growth)
         kernel = functools.partial(grow_class_trees, growth, task, ballot, permutation)
         out_of_bag = ballot.times, ballot.votes, ballot.winners

@@ -109,7 +109,8 @@ def _stratified(settings: Settings, training: Training) -> Sampling:
 
 
 def limits_of(settings: Settings, training: Training, sampling: Sampling) -> Limits:
-    count, leaves = len(training.columns.x), int(sampling.sizes.sum())
+    count = len(training.columns.x)
+    leaves = max(int(sampling.sizes.sum()), 2)  # even a root of one row is searched
     mtry, nodesize = (math.isqrt(count), 1) if training.classes else (count // 3, 5)
     if settings.mtry is not None:
         count_of("mtry", settings.mtry)
