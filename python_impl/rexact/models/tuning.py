@@ -10,7 +10,7 @@ import numpy as np
 from rexact.arithmetic import mean, sd
 from rexact.draws import sample
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
-from rexact.formula import frame_of
+from rexact.formula import Frame, frame_of
 from rexact.formula.tables import Table
 from rexact.kernels.arrays import Ints
 from rexact.models.svm import SupportVectorMachine, svm
@@ -98,19 +98,19 @@ def tune(
         raise NotPortedError(f"tune() supports only svm, not {getattr(method, '__name__', method)}.")
     if (train_y is None) == (data is None):
         raise RexactError("tune() needs a formula and data, or x and y.")
+    if "subset" in fixed:
+        raise NotPortedError("tune() does not support subset.")
+    data_or_y = train_y if data is None else data
     extras = checked_extras(fixed.pop("probability", False), fixed.pop("cross", 0), rng)
     grid = _grid({} if ranges is None else ranges, fixed)
     candidates = [checked_options(**fixed, **parameters)._replace(fitted=True) for parameters in grid]
-    frame = frame_of(train_x, train_y if data is None else data)
+    frame = frame_of(train_x, data_or_y)
     inputs_for = functools.cache(lambda scale, kind: inputs_of(frame, Options(scale, kind)))
     tasks = [(inputs_for(options.scale, options.type), options) for options in candidates]
-    # Incomplete rows are dealt to the resamples like any others, and then left out.
-    rows = Table(data if data is not None else train_y if isinstance(train_x, str) else train_x).size
+    rows = Table(data_or_y if isinstance(train_x, str) else train_x).size
     splits = _training_rows(rows, tunecontrol or tune_control(), rng)
-    places = np.full(rows, -1)
-    places[slice(None) if frame.rows is None else frame.rows] = np.arange(frame.size)
-    complete = [chosen[chosen >= 0] for chosen in map(places.take, splits)]
-    jobs = [_Job(*task, chosen) for task in tasks for chosen in complete]
+    complete = _in_frame(splits, rows, frame)
+    jobs = [_Job(inputs, options, chosen) for inputs, options in tasks for chosen in complete]
 
     found = run_all(_error, jobs, "tune")
     if extras.draws:
@@ -160,6 +160,15 @@ def _training_rows(rows: int, control: TuneControl, rng: Rng | None) -> list[Int
     ends = 1 + np.arange(1, control.cross) * ((rows - 1) / control.cross)
     folds = np.searchsorted(ends, np.arange(1, rows + 1))
     return [shuffled[folds != fold] for fold in range(control.cross)]
+
+
+def _in_frame(splits: list[Ints], rows: int, frame: Frame) -> list[Ints]:
+    """Incomplete rows are dealt to the resamples like any others, and then left out."""
+    if frame.rows is None:
+        return splits
+    places = np.full(rows, -1)
+    places[frame.rows] = np.arange(frame.size)
+    return [chosen[chosen >= 0] for chosen in map(places.take, splits)]
 
 
 def _error(job: _Job) -> float:

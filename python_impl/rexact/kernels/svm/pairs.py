@@ -22,10 +22,8 @@ class Classes(NamedTuple):
 
 @step(_nrt=False, forceinline=True)
 def _row_in_pair(classes: Classes, first: int, second: int, k: int) -> int:
-    row = int(classes.starts[first]) + k
-    return (
-        row if row < classes.starts[first + 1] else row - classes.starts[first + 1] + classes.starts[second]
-    )
+    size = classes.starts[first + 1] - classes.starts[first]
+    return int(classes.starts[first] + k if k < size else classes.starts[second] + k - size)
 
 
 @kernel
@@ -59,9 +57,8 @@ def separate_pairs(
             pose_classes(variables, is_first, costs)
         state, rho[pair] = solve(work, function, settings, stage, coefs[:rows])
         for k in range(rows):
-            classes.coefs[_row_in_pair(classes, first, second, k), second - 1 if k < size else first] = coefs[
-                k
-            ]
+            other = second - 1 if k < size else first
+            classes.coefs[_row_in_pair(classes, first, second, k), other] = coefs[k]
         if state != CONVERGED:
             return state, pair
         stage = NEW_DATA

@@ -119,6 +119,17 @@ def test_x_and_y(problem, classes):
         assert_same_fit(fit, "svm(new, d$y, scale = c(TRUE, FALSE, TRUE))", x, d=data)
 
 
+def test_a_matrix_of_new_rows_with_and_without_gaps(problem):
+    data = problem(50)
+    x = data[["a", "b"]].to_numpy()
+    fit = R.svm(x, data.y)
+    assert_array_equal(fit.predict(x), fit.fitted)
+    gapped = np.where(np.arange(50)[:, None] == 7, np.nan, x)
+    assert_array_equal(fit.predict(gapped, na_action="exclude"), fit.fitted + 0 * gapped[:, 0])
+    with pytest.raises(R.RexactError, match="need 2 columns"):
+        fit.predict(x[:, :1])
+
+
 def test_a_constant_column_turns_all_scaling_off(check, problem):
     with pytest.warns(UserWarning, match="c is constant"):
         assert check("y ~ .", problem(90).assign(c=0.1)).y_scale is None
