@@ -57,6 +57,7 @@ def main() -> None:
         parser.error(f"unknown group {unknown[0]!r}: choose from {', '.join(GROUPS)}")
 
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print("Work on one thread is timed in CPU time, and everything else in elapsed time.")
     measured: list[Row] = []
     for name in names:
         heading = (GROUPS[name].__doc__ or "").splitlines()[0]
@@ -66,7 +67,8 @@ def main() -> None:
         measured += rows
     missed = [row for row in measured if row.missed]
     targets = sum(row.target is not None for row in measured)
-    print(f"\n{targets - len(missed)} of {targets} targets met.")
+    if targets:
+        print(f"\n{targets - len(missed)} of {targets} targets met.")
     if missed:
         print(f"\n{_table(missed)}")
 

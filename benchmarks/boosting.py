@@ -72,7 +72,8 @@ def adaboost() -> Iterator[Row]:
     data = _hastie(9600)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
         seconds, peak, weights = fresh.submit(_boost_svms, data).result()
-    loop = _ROUNDS * statistics.mean(seconds_of(partial(_svc_round, data, sample)) for sample in weights)
+    with one_thread():
+        loop = _ROUNDS * statistics.mean(seconds_of(partial(_svc_round, data, sample)) for sample in weights)
     yield Row(
         f"SVM, 9,600 rows (peak memory {peak:.2f} GB, of 1 allowed)", seconds, "a loop over SVC", loop, 15
     )

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from threadpoolctl import threadpool_limits
 import rexact
 
 ROOT = Path(__file__).parent.parent
+
+_clock: ContextVar[Callable[[], float]] = ContextVar("clock", default=time.perf_counter)
 
 
 class Row(NamedTuple):
@@ -43,14 +46,13 @@ Group = Callable[[], Iterable[Row]]
 
 def seconds_of(work: Callable[[], object], budget: float = 0.2) -> float:
     """The shortest of the runs that fit in the budget, since noise only ever adds time."""
-    best = math.inf
+    best, clock = math.inf, _clock.get()
     deadline = time.perf_counter() + budget
     while True:
-        start = time.perf_counter()
+        start = clock()
         work()
-        end = time.perf_counter()
-        best = min(best, end - start)
-        if end >= deadline:
+        best = min(best, clock() - start)
+        if time.perf_counter() >= deadline:
             return best
 
 
@@ -62,13 +64,15 @@ def warm_seconds_of(work: Callable[[], object], budget: float = 0.2) -> float:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """For rexact, and for the BLAS that numpy and R call."""
+    """For rexact and every BLAS. The clock is then CPU time, which other programs disturb less."""
+    elapsed = _clock.set(time.process_time)
     rexact.set_threads(1)
     try:
         with threadpool_limits(1):
             yield
     finally:
         rexact.set_threads(None)
+        _clock.reset(elapsed)
 
 
 def run(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> str:
