@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Ints, Words
+from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.forest.machine import called
+from rexact.kernels.generator import uniform
 from rexact.kernels.sampling import index_below, take_from_pool
 
 
@@ -16,6 +17,7 @@ class Sampling(NamedTuple):
     bounds: Ints  # where each stratum starts in `members`, and where the last ends
     sizes: Ints  # the draws from each stratum
     replace: bool
+    chances: Doubles  # of each row in a plain sample; empty if they are equal
 
 
 class Bag(NamedTuple):
@@ -23,13 +25,14 @@ class Bag(NamedTuple):
     times: Words  # how often each row was drawn
     left_out: Words
     pool: Ints
+    chances: Doubles
 
 
 def new_bag(sampling: Sampling) -> Bag:
     size = len(sampling.members)
     times, left_out = np.empty((2, size), np.uint32)
     drawn = np.empty(sampling.sizes.sum(), np.uint32)
-    return Bag(drawn, times, left_out, np.empty(size, np.int64))
+    return Bag(drawn, times, left_out, np.empty(size, np.int64), np.empty_like(sampling.chances))
 
 
 @called
@@ -45,13 +48,46 @@ def _draw_stratum(members: Ints, pool: Ints, drawn: Words, replace: bool, state:
 
 
 @called
+def _draw_by_chance(chances: Doubles, drawn: Words, state: Words) -> None:
+    """With replacement: the first row whose cumulative chance exceeds the draw."""
+    for row in range(1, len(chances)):
+        chances[row] += chances[row - 1]
+    for i in range(len(drawn)):
+        draw, low, high = uniform(state), 0, len(chances) - 1
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (low, middle) if chances[middle] > draw else (middle + 1, high)
+        drawn[i] = low
+
+
+@called
+def _take_by_chance(chances: Doubles, drawn: Words, state: Words) -> None:
+    """Without replacement. R rescales every chance after each draw, and that rounds."""
+    for i in range(len(drawn)):
+        draw, reached, taken = uniform(state), 0.0, 0
+        for row in range(len(chances)):
+            if chances[row] > 0.0 and reached <= draw:
+                reached, taken = reached + chances[row], row
+        drawn[i], remaining, chances[taken] = taken, 1.0 - chances[taken], 0.0
+        for row in range(len(chances)):
+            chances[row] /= remaining
+
+
+@called
 def draw_bag(bag: Bag, sampling: Sampling, state: Words) -> None:
-    start = 0
-    for stratum in range(len(sampling.sizes)):
-        members = sampling.members[sampling.bounds[stratum] : sampling.bounds[stratum + 1]]
-        end = start + sampling.sizes[stratum]
-        _draw_stratum(members, bag.pool, bag.drawn[start:end], sampling.replace, state)
-        start = end
+    for row in range(len(bag.chances)):
+        bag.chances[row] = sampling.chances[row]
+    if len(bag.chances) == 0:
+        start = 0
+        for stratum in range(len(sampling.sizes)):
+            members = sampling.members[sampling.bounds[stratum] : sampling.bounds[stratum + 1]]
+            end = start + sampling.sizes[stratum]
+            _draw_stratum(members, bag.pool, bag.drawn[start:end], sampling.replace, state)
+            start = end
+    elif sampling.replace:
+        _draw_by_chance(bag.chances, bag.drawn, state)
+    else:
+        _take_by_chance(bag.chances, bag.drawn, state)
     for row in range(len(bag.times)):
         bag.times[row] = 0
     for i in range(len(bag.drawn)):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.class_numeric import LIGHTEST_SIDE, Classes, Node
+from rexact.kernels.forest.class_numeric import LIGHTEST_SIDE, Classes, Node, score_of, with_class
 from rexact.kernels.forest.coins import flip_coins
 from rexact.kernels.forest.columns import MAX_LEVELS
 from rexact.kernels.forest.contest import last_lead, standing
@@ -18,6 +18,7 @@ from rexact.kernels.forest.machine import (
     inlined,
     keep_rolled,
     lowest_bit,
+    signed,
 )
 from rexact.kernels.forest.sorting import sort_keys
 
@@ -39,7 +40,7 @@ def new_level_sets(classes: int) -> LevelSets:
 @inlined
 def _list_all_sets(sets: Ints, movable: int) -> int:
     """The subsets of `movable` but the empty one, ascending. Returns their number."""
-    count = (1 << count_bits(movable)) - 1
+    count: int = (1 << count_bits(movable)) - 1
     for first in range(0, count, LANES):
         keep_rolled()
         digits, chosen, remaining = lane_numbers() + (first + 1), spread(0), movable
@@ -57,13 +58,13 @@ def _draw_sets(work: LevelSets, levels: int, state: Words) -> None:
     flip_coins(state, work.flips, _SETS * levels)
     for number in range(_SETS):
         word, offset = number * levels >> 6, number * levels & 63
-        low = np.int64(np.uint64(work.flips[word]) >> np.uint64(offset))
+        low = signed(np.uint64(work.flips[word]) >> np.uint64(offset))
         work.sets[number] = (low | work.flips[word + 1] << 1 << 63 - offset) & ~(-1 << levels)
 
 
 @inlined
 def _score_sets(table: Doubles, node: Node, sets: Any, present: int) -> Any:
-    weight = left_squares = right_squares = spread(0.0)
+    sums = spread(0.0), spread(0.0), spread(0.0)
     for label in range(len(node.totals)):
         left, remaining = spread(0.0), present
         while remaining:
@@ -71,16 +72,9 @@ def _score_sets(table: Doubles, node: Node, sets: Any, present: int) -> Any:
             level = lowest_bit(remaining)
             left = where(sets & 1 << level != 0, left + table[level, label], left)
             remaining &= remaining - 1
-        right = node.totals[label] - left
-        weight, left_squares, right_squares = (
-            weight + left,
-            left_squares + left * left,
-            right_squares + right * right,
-        )
-    scores = left_squares / weight + right_squares / (node.weight - weight)
-    return where(
-        weight > _LIGHTEST_SET, where(node.weight - weight > LIGHTEST_SIDE, scores, -np.inf), -np.inf
-    )
+        sums = with_class(sums, left, node.totals[label])
+    scores = where(sums[0] > _LIGHTEST_SET, score_of(sums, node), -np.inf)
+    return where(node.weight - sums[0] > LIGHTEST_SIDE, scores, -np.inf)
 
 
 @inlined
@@ -117,7 +111,7 @@ def _best_by_share(growth: Growth, table: Doubles, node: Node, levels: int) -> t
             best = score if score > best else best
     chosen = 0
     for i in range(levels):
-        chosen |= np.int64(shares[i] < threshold) << np.int64(order[i])
+        chosen |= signed(shares[i] < threshold) << signed(order[i])
     return best, chosen
 
 
@@ -129,7 +123,7 @@ def search_factor(growth: Growth, classes: Classes, work: LevelSets, node: Node,
         keep_rolled()
         row = node.rows[i]
         work.table[codes[row], classes.y[row]] += classes.row_weights[row]
-        present |= 1 << np.int64(codes[row])
+        present |= 1 << signed(codes[row])
     if count_bits(present) < 2:
         score, chosen = -np.inf, 0
     elif levels > _MOST_ENUMERATED and len(node.totals) == 2:

@@ -45,20 +45,26 @@ def count_of(counts: Any, label: int, bits: int) -> Any:
 
 
 @inlined
+def with_class(sums: tuple[Any, Any, Any], left: Any, total: float) -> tuple[Any, Any, Any]:
+    """Add a class to the weight on the left and to each side's sum of squares."""
+    return sums[0] + left, sums[1] + left * left, sums[2] + (total - left) * (total - left)
+
+
+@inlined
+def score_of(sums: tuple[Any, Any, Any], node: Node) -> Any:
+    return sums[1] / sums[0] + sums[2] / (node.weight - sums[0])
+
+
+@inlined
 def _score_counts(counts: Any, node: Node, bits: int) -> Any:
     """The score of sending packed counts left: one integer, or lanes of them."""
-    weight = count_of(counts, 0, bits) * 1.0
-    left_squares, right_squares = weight * weight, (node.totals[0] - weight) * (node.totals[0] - weight)
-    for label in range(1, len(node.totals)):
+    # Adding -0, unlike 0, compiles to nothing.
+    first = with_class((-0.0, -0.0, -0.0), count_of(counts, 0, bits) * 1.0, node.totals[0])
+    sums = with_class(first, count_of(counts, 1, bits) * 1.0, node.totals[1])
+    for label in range(2, len(node.totals)):
         keep_rolled()
-        left = count_of(counts, label, bits) * 1.0
-        right = node.totals[label] - left
-        weight, left_squares, right_squares = (
-            weight + left,
-            left_squares + left * left,
-            right_squares + right * right,
-        )
-    return left_squares / weight + right_squares / (node.weight - weight)
+        sums = with_class(sums, count_of(counts, label, bits) * 1.0, node.totals[label])
+    return score_of(sums, node)
 
 
 @inlined

@@ -28,7 +28,7 @@ from rexact.kernels.forest.growth import (
     record_split,
     rows_of,
 )
-from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled, view
+from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled, signed, view
 from rexact.kernels.forest.tree import Nodes
 from rexact.kernels.generator import skip
 
@@ -63,7 +63,7 @@ def _total_rows(classes: Classes, node: int, rows: Words) -> None:
 def _weigh_sample(growth: Growth, classes: Classes) -> None:
     for row in range(len(classes.y)):
         classes.row_weights[row] = growth.bag.times[row] if classes.is_unweighted else 0
-        growth.amounts[row] = np.int64(growth.bag.times[row]) << classes.count_bits * classes.y[row]
+        growth.amounts[row] = signed(growth.bag.times[row]) << classes.count_bits * classes.y[row]
     if classes.is_unweighted:
         _total_rows(classes, 0, rows_of(growth, 0))
         return

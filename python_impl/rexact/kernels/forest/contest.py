@@ -62,7 +62,7 @@ def standing(scores: Any, best: float) -> tuple[Any, float]:
 
 @inlined
 def last_lead(leads: int, first: int, leader: int) -> int:
-    """The leader after lanes that start at candidate `first`, given a bit for each lane that took the lead."""
+    """The leader after the lanes from candidate `first` on. `leads` has a bit for each that went ahead."""
     return int(choose(leads != 0, first + bit_length(leads) - 1, leader))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from rexact.kernels.arrays import Ints, Words
 from rexact.kernels.forest.columns import MAX_LEVELS
 from rexact.kernels.forest.lanes import LANES, bits_of, compressed, lane_numbers, load, store
-from rexact.kernels.forest.machine import COMPARED, count_below, count_bits, inlined, keep_rolled
+from rexact.kernels.forest.machine import COMPARED, count_bits, inlined, keep_rolled, pad, place_among
 
 
 class Groups(NamedTuple):
@@ -64,16 +64,11 @@ def _group_by_counting(groups: Groups, keys: Words, rows: Words, amounts: Ints, 
     for i in range(size):
         keep_rolled()
         gathered[i] = keys[rows[i]]
-    for lane in range(COMPARED):
-        gathered[np.uintp(size + lane)] = 0xFFFFFFFF
+    pad(gathered, size, 0xFFFFFFFF)
     for i in range(size):
         keep_rolled()
         key = gathered[i]
-        place, start = count_below(gathered, 0, key), COMPARED
-        while start < size:
-            keep_rolled()
-            place += count_below(gathered, start, key)
-            start += COMPARED
+        place = place_among(gathered, size, key)
         groups.keys[place] = key
         if tied:
             groups.bins[place] += amounts[rows[i]]
@@ -96,16 +91,21 @@ def _group_by_bitmap(groups: Groups, keys: Words, span: int, rows: Words, amount
         keep_rolled()
         groups.bits_before[word] = count
         count += count_bits(bitmap[word])
-    for place in range(count):
+    tied = count < len(rows)
+    for place in range(count if tied else 0):
         groups.totals[place] = 0
     for i in range(len(rows)):
         keep_rolled()
         key = groups.gathered[i]
         place = groups.bits_before[key >> 6] + count_bits(bitmap[key >> 6] & ~(-1 << (key & 63)))
-        groups.totals[place] += amounts[rows[i]]
+        if tied:
+            groups.totals[place] += amounts[rows[i]]
+        else:
+            groups.totals[place] = amounts[rows[i]]
         groups.keys[place] = key
-    for word in range(words):
-        bitmap[word] = 0
+    for word in range(0, words, LANES):
+        keep_rolled()
+        store(bitmap, word, 0)
     return count
 
 

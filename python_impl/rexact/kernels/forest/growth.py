@@ -9,7 +9,7 @@ from rexact.kernels.forest.bag import Bag, Sampling, draw_bag, new_bag, separate
 from rexact.kernels.forest.columns import MAX_LEVELS, Columns
 from rexact.kernels.forest.grouping import Groups, new_groups
 from rexact.kernels.forest.lanes import LANES, lane_numbers, store
-from rexact.kernels.forest.machine import assume, choose, inlined, keep_rolled, view
+from rexact.kernels.forest.machine import assume, choose, inlined, keep_rolled, signed, view
 from rexact.kernels.forest.sorting import Sorter, new_sorter
 from rexact.kernels.forest.tree import Descent, Nodes, new_descent
 from rexact.kernels.sampling import take_from_pool
@@ -110,14 +110,14 @@ def partition(growth: Growth, node: int, left: int, split: Split, track_rows: bo
     Returns the total of the amounts that went left.
     """
     rows, codes = rows_of(growth, node), growth.columns.codes[split.column]
-    start, half = np.int64(growth.start[node]), len(codes)
+    start, half = signed(growth.start[node]), len(codes)
     start += choose(start < half, half, -half)
     low, last, left_total = start, start + len(rows) - 1, 0
     is_factor = growth.columns.levels[split.column] > 0
     for i in range(len(rows)):
         keep_rolled()
         row = rows[i]
-        code = np.int64(codes[row])
+        code = signed(codes[row])
         goes_left = split.route >> code & 1 != 0 if is_factor else code <= split.route
         growth.rows[np.uintp(low)] = growth.rows[np.uintp(low + last - start - i)] = row
         if track_rows:

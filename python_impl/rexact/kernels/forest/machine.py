@@ -6,6 +6,7 @@ Nodes are small and their comparisons are coin flips, so mispredicted branches a
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
@@ -35,6 +36,12 @@ def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
         return chosen
 
     return kind(types.boolean, kind, kind), generate
+
+
+@operation
+def signed(_: Any, value: Any) -> Any:
+    """As an int64. numba's `int` keeps an unsigned type, which then makes a float of any mixed variable."""
+    return types.int64(types.int64), lambda context, builder, signature, arguments: arguments[0]
 
 
 @operation
@@ -72,7 +79,7 @@ def bit_length(_: Any, word: Any) -> Any:
 
 
 @operation
-def count_below(_: Any, keys: Any, start: Any, key: Any) -> Any:
+def _count_below(_: Any, keys: Any, start: Any, key: Any) -> Any:
     """How many of the COMPARED keys from `start` are below `key`, in one vector comparison."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -98,3 +105,22 @@ def keep_rolled(_: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(), generate
+
+
+@inlined
+def pad(keys: Any, count: int, highest: Any) -> None:
+    """Follow `count` keys with a value that none exceeds, for `place_among`."""
+    for extra in range(COMPARED):
+        keys[np.uintp(count + extra)] = highest
+
+
+@inlined
+def place_among(keys: Any, count: int, key: Any) -> int:
+    """How many of the padded keys are below `key`."""
+    place: int = _count_below(keys, 0, key)
+    start = COMPARED
+    while start < count:
+        keep_rolled()
+        place += _count_below(keys, start, key)
+        start += COMPARED
+    return place

@@ -21,10 +21,12 @@ from rexact.kernels.forest.machine import (
     COMPARED,
     bit_length,
     choose,
-    count_below,
     count_bits,
     inlined,
     keep_rolled,
+    pad,
+    place_among,
+    signed,
 )
 
 _FRACTION_BITS = 62
@@ -98,7 +100,7 @@ def estimate_numeric(
 ) -> tuple[Split, int]:
     """The predictor's best split, and the draws that R ignores on its way there, or UNCLEAR."""
     gain, leader, leads = _scan(groups.totals, count, packing)
-    return Split(column, gain, np.int64(groups.keys[leader]), np.int64(groups.keys[leader + 1]), 0.0), leads
+    return Split(column, gain, signed(groups.keys[leader]), signed(groups.keys[leader + 1]), 0.0), leads
 
 
 @inlined
@@ -109,16 +111,11 @@ def _sort_levels(estimator: Estimator, groups: Groups, count: int, packing: Pack
         keep_rolled()
         total = groups.totals[group]
         means[group] = (total >> packing.count_bits) / (total & ~(-1 << packing.count_bits))
-    for lane in range(COMPARED):
-        means[np.uintp(count + lane)] = np.inf
+    pad(means, count, np.inf)
     places = 0
     for group in range(count):
         keep_rolled()
-        place, start = count_below(means, 0, means[group]), COMPARED
-        while start < count:
-            keep_rolled()
-            place += count_below(means, start, means[group])
-            start += COMPARED
+        place = place_among(means, count, means[group])
         places |= 1 << place
         estimator.sorted_means[place] = means[group]
         estimator.sorted_totals[place] = groups.totals[group]

@@ -18,7 +18,7 @@ from rexact.kernels.forest.growth import (
     record_split,
     rows_of,
 )
-from rexact.kernels.forest.machine import called, inlined
+from rexact.kernels.forest.machine import called, inlined, signed
 from rexact.kernels.forest.regression_estimate import (
     Estimator,
     Packing,
@@ -114,7 +114,7 @@ def _detach_last_entry(growth: Growth, task: Regression, node: int, size: int) -
 @called
 def _split_one_sided(growth: Growth, task: Regression, tree: Nodes, node: int, last_column: int) -> None:
     """A split of no gain can send every entry one way. R then makes a leaf of one entry on the other side."""
-    left, size = np.int64(tree.left[node]), np.int64(task.size[node])
+    left, size = signed(tree.left[node]), signed(task.size[node])
     all_right = task.size[left] == 0
     full, single = (left + 1, left) if all_right else (left, left + 1)
     exact.list_entries(growth, task.entries, rows_of(growth, full), size)
@@ -129,7 +129,7 @@ def _split_one_sided(growth: Growth, task: Regression, tree: Nodes, node: int, l
 @inlined
 def _divide(growth: Growth, task: Regression, tree: Nodes, node: int, left: int) -> bool:
     """Search a node, and split it if any predictor leads."""
-    rows, size = rows_of(growth, node), np.int64(task.size[node])
+    rows, size = rows_of(growth, node), signed(task.size[node])
     packing = pack_responses(task.estimator, growth.amounts, growth.bag.times, rows, size)
     split, is_exact, last_column = _search(growth, task, rows, packing)
     if split.column == NOBODY:
@@ -161,7 +161,7 @@ def _average_leaves(growth: Growth, task: Regression, tree: Nodes, nodes: int) -
         if not task.is_detached[entry]:
             row = growth.bag.drawn[entry]
             leaf = growth.node_of[row]
-            tree.cut[leaf] = exact.running_mean(tree.cut[leaf], np.int64(task.counted[leaf]), task.y[row])
+            tree.cut[leaf] = exact.running_mean(tree.cut[leaf], signed(task.counted[leaf]), task.y[row])
             task.counted[leaf] += 1
             task.sums[leaf] = tree.cut[leaf] * task.counted[leaf]
 

@@ -27,7 +27,7 @@ class Forest:
         self.classes = design.response.levels if len(grown.trees.cutoff) else ()
         self.type = "classification" if self.classes else "regression"
         self.ntree, self.mtry = len(grown.errors), grown.mtry
-        self.oob_times = grown.oob_times
+        self.oob_times, self.inbag, self.proximity = grown.oob_times, grown.inbag, grown.proximity
         self.oob_error = float(grown.errors[-1, 0])
 
     def __repr__(self) -> str:

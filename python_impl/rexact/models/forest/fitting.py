@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rexact.errors import RexactError, check_choice, refuse_options
-from rexact.formula import Frame, frame_of
+from rexact.errors import check_choice, refuse_options
+from rexact.formula import Frame, frame_of, given_pair
 from rexact.formula.rows import Missing
 from rexact.models.forest.fits import Forest
 from rexact.models.forest.growing import grow
@@ -31,6 +31,9 @@ def random_forest(
     nodesize: int | None = None,
     maxnodes: int | None = None,
     n_perm: int = 1,
+    weights: Any = None,
+    keep_inbag: bool = False,
+    proximity: bool = False,
     norm_votes: bool = True,
     rng: Rng | None = None,
     **options: object,
@@ -41,12 +44,22 @@ def random_forest(
     """
     refuse_options("random_forest", options)
     check_choice("na_action", na_action, ("fail", "omit"))
-    sources = [source for source in (formula, x, data, y) if source is not None]
-    if len(sources) != 2 or (formula is None) == (x is None):
-        raise RexactError("random_forest() takes a formula and data, or x and y.")
-    frame = frame_of(sources[0], sources[1], na_action, subset=subset)
+    frame = frame_of(*given_pair("random_forest", formula, data, x, y), na_action, subset=subset)
     settings = Settings(
-        ntree, mtry, replace, classwt, cutoff, strata, sampsize, nodesize, maxnodes, importance, n_perm
+        ntree=ntree,
+        mtry=mtry,
+        replace=replace,
+        classwt=classwt,
+        cutoff=cutoff,
+        strata=strata,
+        sampsize=sampsize,
+        nodesize=nodesize,
+        maxnodes=maxnodes,
+        importance=importance,
+        n_perm=n_perm,
+        weights=weights,
+        keep_inbag=keep_inbag,
+        proximity=proximity,
     )
     return fit_frame(frame, settings, stream_of(rng), norm_votes)
 

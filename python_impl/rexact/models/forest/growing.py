@@ -16,6 +16,7 @@ from rexact.kernels.forest.permutation import new_permutation
 from rexact.kernels.forest.regression import grow_regression_trees, new_estimates
 from rexact.kernels.forest.regression_tree import new_regression
 from rexact.kernels.forest.tree import Nodes, new_nodes
+from rexact.models.forest.samples import Samples
 from rexact.models.forest.settings import (
     Settings,
     check_task,
@@ -42,6 +43,8 @@ class Grown(NamedTuple):
     impurity: Doubles  # by predictor, summed over the trees
     losses: Doubles  # by predictor: by class, then overall, summed over the trees; empty without importance
     squared_losses: Doubles
+    inbag: Ints32 | None
+    proximity: Doubles | None
 
 
 def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
@@ -66,9 +69,12 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
         estimates, regression = new_estimates(size), new_regression(training.y, growth)
         kernel = functools.partial(grow_regression_trees, growth, regression, estimates, permutation)
         out_of_bag = estimates.times, estimates.means, np.empty(0, np.int32)
-    trees = Trees(*_grow_batches(kernel, growth, errors), training.columns.levels, training.mean, cutoff)
+    samples = Samples(size, len(errors)) if settings.keep_inbag or settings.proximity else None
+    trees = Trees(*_grow_batches(kernel, growth, errors, samples), columns.levels, training.mean, cutoff)
     importance = growth.impurity, permutation.losses, permutation.squared_losses
-    return Grown(trees, limits.mtry, errors, *out_of_bag, *importance)
+    inbag = samples.inbag if samples and settings.keep_inbag else None
+    proximity = samples.proximity() if samples and settings.proximity else None
+    return Grown(trees, limits.mtry, errors, *out_of_bag, *importance, inbag, proximity)
 
 
 def _check_splittable(training: Training) -> None:
@@ -78,10 +84,13 @@ def _check_splittable(training: Training) -> None:
 
 
 def _grow_batches(
-    kernel: Callable[[Nodes, Ints, Doubles], int], growth: Growth, errors: Doubles
+    kernel: Callable[[Nodes, Ints, Doubles], int], growth: Growth, errors: Doubles, samples: Samples | None
 ) -> tuple[list[Batch], Ints]:
     (count, size), limits = growth.columns.x.shape, growth.limits
-    batch_size = max(_BATCH_WORK // (size * (limits.mtry + 16)), 1)
+    # Drawing by weight without replacement visits every row for every draw.
+    is_quadratic = len(growth.bag.chances) and not growth.sampling.replace
+    work = size * (limits.mtry + 16 + (len(growth.bag.drawn) if is_quadratic else 0))
+    batch_size = 1 if samples else max(_BATCH_WORK // work, 1)
     # A split that needs one certain row and one certain predictor fails this often with chance exp(-30).
     patience = 1000 + 30 * count * size // (limits.mtry * len(growth.bag.drawn))
     batches, sizes, done, failures = [], np.empty(len(errors), np.int64), 0, 0
@@ -101,5 +110,7 @@ def _grow_batches(
             for field in (nodes.left, nodes.column, nodes.cut):
                 field.resize(ends[-1], refcheck=False)  # gives back the pages that were never touched
             batches.append(Batch(nodes, ends - wanted[:kept]))
+            if samples:
+                samples.record(done, growth)
             done += kept
     return batches, sizes

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rexact import arithmetic
-from rexact.errors import RexactError
+from rexact.errors import NotPortedError, RexactError
 from rexact.formula import variable_of
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.forest.bag import Sampling
@@ -30,6 +30,9 @@ class Settings(NamedTuple):
     maxnodes: int | None = None
     importance: bool = False
     n_perm: int = 1
+    weights: Any = None
+    keep_inbag: bool = False
+    proximity: bool = False
 
 
 def check_task(settings: Settings, training: Training) -> None:
@@ -84,12 +87,33 @@ def sampling_of(settings: Settings, training: Training) -> Sampling:
         sampsize = size if settings.replace else math.ceil(0.632 * size)
     if np.size(sampsize) == 0 or not 1 <= (draws := doubles("sampsize", sampsize).item()) <= size:
         raise RexactError(f"sampsize must be from 1 to the number of rows, {size}, not {sampsize!r}.")
-    return Sampling(np.arange(size), np.array([0, size]), np.array([int(draws)]), bool(settings.replace))
+    chances = _chances(settings, size)
+    return Sampling(
+        np.arange(size), np.array([0, size]), np.array([int(draws)]), bool(settings.replace), chances
+    )
+
+
+def _chances(settings: Settings, size: int) -> Doubles:
+    if settings.weights is None:
+        return np.empty(0)
+    weights = doubles("weights", settings.weights)
+    total = arithmetic.sum(weights)
+    if weights.shape != (size,) or not (weights > 0).all() or total == np.inf:
+        raise RexactError(f"weights must hold a positive finite number for each of the {size} rows.")
+    if not settings.replace and weights.min() < total * 2.0**-52:
+        raise RexactError(
+            "Without replacement, R's rescaling loses weights that are 2^52 times below the sum."
+        )
+    return weights / total
 
 
 def _stratified(settings: Settings, training: Training) -> Sampling:
     if not training.classes:
         raise RexactError("sampsize must be one number in a regression.")
+    if settings.weights is not None:
+        raise NotPortedError(
+            "random_forest() does not support weights together with a sampsize for each stratum."
+        )
     values, levels = training.y, training.classes
     if settings.strata is not None:
         strata = variable_of("strata", settings.strata).as_factor()
@@ -105,7 +129,8 @@ def _stratified(settings: Settings, training: Training) -> Sampling:
         if not 1 <= draws <= rows:
             raise RexactError(f"sampsize for {level!r} must be from 1 to its {rows} rows, not {draws:g}.")
     bounds = np.concatenate(([0], available.cumsum()))
-    return Sampling(codes.argsort(kind="stable"), bounds, wanted.astype(np.int64), bool(settings.replace))
+    members = codes.argsort(kind="stable")
+    return Sampling(members, bounds, wanted.astype(np.int64), bool(settings.replace), np.empty(0))
 
 
 def limits_of(settings: Settings, training: Training, sampling: Sampling) -> Limits:

@@ -62,6 +62,7 @@ class Trees(NamedTuple):
         for nodes, roots in self.batches:
             if number < len(roots):
                 end = roots[number + 1] if number + 1 < len(roots) else None
-                return Nodes(*(np.asarray(field)[roots[number] : end] for field in nodes))
+                span = slice(roots[number], end)
+                return Nodes(nodes.left[span], nodes.column[span], nodes.cut[span])
             number -= len(roots)
         raise RexactError(f"The forest has only {len(self.sizes)} trees, numbered from 0.")

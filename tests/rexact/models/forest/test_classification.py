@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from forest_cases import COLUMN_KINDS, assert_same_forest, problem
 from numpy.testing import assert_array_equal
 
 import rexact as R
+from forest_cases import COLUMN_KINDS, assert_same_forest, problem
 from oracle import assert_same_stream, r, seed_both
 
 MIXED = ["continuous", "rounded", "few_levels", "binary", "many_levels", "constant"]
@@ -50,6 +50,8 @@ def test_every_kind_of_predictor(kind, name):
         {"classwt": [0.1, 0.7, 2.3]},
         {"classwt": [1e-7, 1, 1]},
         {"cutoff": [0.2, 0.4, 0.4]},
+        {"weights": np.arange(120) % 7 / 3 + 0.1},
+        {"weights": np.arange(120) % 7 / 3 + 0.1, "replace": False},
     ],
     ids=lambda options: ",".join(options),
 )
@@ -62,9 +64,11 @@ def test_many_rows(sizes):
     assert_same_forest(problem(3, sum(sizes), ["continuous", "finely_rounded", "counts"], sizes), ntree=2)
 
 
-def test_a_class_too_large_to_pack():
-    data = problem(4, 2**17 + 2**13, ["rounded", "binary", "few_levels"], [2**16 + 2**12] * 2)
-    assert_same_forest(data, ntree=1, mtry=2, maxnodes=12, importance=False)
+@pytest.mark.parametrize("classes", [16, 64])
+def test_classes_too_many_to_pack_in_large_nodes(classes):
+    assert_same_forest(
+        problem(4, 512, ["rounded", "binary", "few_levels"], [512 // classes] * classes), mtry=2
+    )
 
 
 def test_trees_with_no_split_are_grown_again():
@@ -78,7 +82,8 @@ def test_iris_with_the_defaults():
         measure <- function(...) as.data.frame(randomForest::importance(fit, ...))
         list(confusion = as.data.frame(fit$confusion), error = fit$err.rate[500, 1], all = measure(),
              accuracy = measure(type = 1), gini = measure(type = 2), sd = as.data.frame(fit$importanceSD),
-             raw = measure(type = 1, class = "virginica", scale = FALSE), tree = randomForest::getTree(fit, 3))
+             raw = measure(type = 1, class = "virginica", scale = FALSE),
+             tree = randomForest::getTree(fit, 3))
     """)
     fit = R.random_forest("Species ~ .", r("iris"), importance=True)
     assert_same_stream()

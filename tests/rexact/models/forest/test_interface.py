@@ -3,10 +3,10 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from forest_cases import factor, problem
 from numpy.testing import assert_array_equal
 
 import rexact as R
+from forest_cases import factor, problem
 from oracle import assert_same_stream, r, seed_both
 
 NUMBERS = problem(1, 60, ["continuous", "rounded", "few_levels"])
@@ -75,6 +75,17 @@ def test_predictions_survive_pickling_and_ignore_the_number_of_threads(data):
     pd.testing.assert_frame_equal(data, before)
 
 
+@pytest.mark.parametrize("data", [NUMBERS, CLASSES], ids=["regression", "classification"])
+def test_in_bag_counts_and_proximities(data):
+    seed_both(1)
+    code = "randomForest::randomForest(y ~ ., data, ntree = 30, keep.inbag = TRUE, proximity = TRUE)"
+    expected = r(f"{code}[c('inbag', 'proximity')]", data=data)
+    forest = R.random_forest("y ~ .", data, ntree=30, keep_inbag=True, proximity=True)
+    assert_array_equal(forest.inbag, expected["inbag"])
+    assert_array_equal(forest.proximity, expected["proximity"])
+    assert_same_stream()
+
+
 def test_a_forest_keeps_only_the_nodes_that_it_grew():
     forest = fit("y ~ .", problem(3, 2000, ["binary"] * 2), ntree=200)
     assert len(pickle.dumps(forest)) < 16 * forest.treesize(terminal=False).sum() + 40 * 2000
@@ -104,6 +115,8 @@ def test_a_forest_keeps_only_the_nodes_that_it_grew():
         (NUMBERS, {"classwt": [1, 2]}, "classwt is for classification"),
         (NUMBERS, {"na_action": "pass"}, "na_action must be one of"),
         (NUMBERS, {"x": [[1]]}, "a formula and data, or x and y"),
+        (NUMBERS, {"weights": [-1] + [1] * 59}, "weights must hold"),
+        (NUMBERS, {"weights": [1] + [1e-20] * 59, "replace": False}, "loses weights"),
         (CLASSES, {"sampsize": [21, 5]}, "from 1 to its 20 rows"),
         (CLASSES, {"sampsize": [5, 5], "strata": [1, 2]}, "strata must have a value for each"),
         (CLASSES, {"classwt": [1, 0]}, "classwt must hold a positive number"),

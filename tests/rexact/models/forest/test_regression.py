@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from forest_cases import COLUMN_KINDS, RESPONSE_KINDS, assert_same_forest, problem
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rexact as R
+from forest_cases import COLUMN_KINDS, RESPONSE_KINDS, assert_same_forest, problem
 from oracle import assert_same_stream, r, seed_both
 
 MIXED = ["continuous", "rounded", "few_levels", "binary", "many_levels", "constant"]
@@ -39,8 +39,10 @@ def test_every_kind_of_response(response, rows):
         {"maxnodes": 1},
         {"maxnodes": 7},
         {"n_perm": 3},
+        {"weights": np.arange(120) % 7 / 3 + 0.1},
+        {"weights": np.arange(120) % 7 / 3 + 0.1, "replace": False},
     ],
-    ids=str,
+    ids=lambda options: ",".join(options),
 )
 def test_options(options):
     assert_same_forest(problem(3, 120, MIXED), **options)
