@@ -53,7 +53,7 @@ def _judge(arguments: argparse.Namespace) -> int:
     # The files are written even if nobody reads the terminal to the end.
     try:
         print(
-            render_terminal(result, tables=is_run),
+            render_terminal(result, with_tables=is_run),
             file=sys.stderr if result.errors else sys.stdout,
             flush=True,
         )

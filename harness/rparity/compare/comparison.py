@@ -32,13 +32,12 @@ class Comparison:
 
 
 def compare(r: Value, python: Value, rule: Rule, place: Place) -> Comparison:
-    findings = list(align(r, python, place, ignore_names="names" in rule.up_to))
+    findings = list(align(r, python, place, rule.up_to))
     pairs = forgive([finding for finding in findings if isinstance(finding, Pair)], rule.up_to)
     measured = [compare_elements(pair, rule.tolerance) for pair in pairs]
-    forgiven = "levels" if "labels" in rule.up_to else None
     return Comparison(
         pairs=tuple(pairs),
-        mismatches=tuple(each for each in findings if isinstance(each, Mismatch) and each.kind != forgiven),
+        mismatches=tuple(each for each in findings if isinstance(each, Mismatch)),
         differences=tuple(difference for difference in measured if len(difference.positions)),
         unjudged=tuple(finding for finding in findings if isinstance(finding, Unjudged)),
         largest=max((difference.largest for difference in measured), default=0.0),

@@ -25,6 +25,7 @@ class Difference:
     largest: float  # over all elements, whether they agree or not
 
 
+@np.errstate(all="ignore")
 def compare_elements(pair: Pair, tolerance: Tolerance) -> Difference:
     r, python = pair.r, pair.python
     r_gaps, python_gaps = r.gaps.ravel(), python.gaps.ravel()
@@ -56,7 +57,6 @@ def _comparable(array: Array) -> Data:
     return flat
 
 
-@np.errstate(all="ignore")
 def _measure(pair: Pair, r: Data, python: Data, positions: Data, tolerance: Tolerance) -> tuple[Data, Mask]:
     """The size of each difference, and whether it is beyond the tolerance."""
     if pair.r.kind == "text":

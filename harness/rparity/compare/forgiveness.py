@@ -11,6 +11,7 @@ from rparity.compare.structure import Pair
 from rparity.values.model import SECONDS_PER, Array, Data
 
 
+@np.errstate(all="ignore")
 def forgive(pairs: list[Pair], up_to: frozenset[str]) -> list[Pair]:
     for kind, undo in _BY_ARRAY.items():
         if kind in up_to:
@@ -110,8 +111,7 @@ def _sort_keys(table: list[Pair]) -> list[tuple[Data, Data]]:
             continue
         r, python = _sortable(pair)
         fine += zip(r.T, python.T, strict=True)
-        with np.errstate(over="ignore"):
-            coarse += zip(r.astype(np.float32).T, python.astype(np.float32).T, strict=True)
+        coarse += zip(r.astype(np.float32).T, python.astype(np.float32).T, strict=True)
     return coarse + fine
 
 

@@ -41,13 +41,14 @@ class Unjudged:
 Finding = Pair | Mismatch | Unjudged
 
 
-def align(r: Value, python: Value, place: Place, ignore_names: bool) -> Iterator[Finding]:
-    return _Aligner(ignore_names).values(r, python, place)
+def align(r: Value, python: Value, place: Place, up_to: frozenset[str]) -> Iterator[Finding]:
+    return _Aligner("names" in up_to, "labels" in up_to).values(r, python, place)
 
 
 @dataclass(frozen=True)
 class _Aligner:
     ignore_names: bool
+    any_labels: bool
 
     def values(self, r: Value, python: Value, place: Place) -> Iterator[Finding]:
         if isinstance(r, Opaque) or isinstance(python, Opaque):
@@ -59,6 +60,8 @@ class _Aligner:
                 yield _other_structure(r, python, place)
         elif isinstance(r, Array) and isinstance(python, Array):
             yield from self._arrays(r, python, place)
+        elif isinstance(r, Frame) and isinstance(python, Frame) and r.rows != python.rows:
+            yield _other_structure(r, python, place)
         elif _is_grid(r) and isinstance(python, Items) and not python.names and (array := stacked(python)):
             yield from self.values(r, array, Place(place.r, f"np.array({place.python})"))
         elif (ours := _members(r, python)) and (theirs := _members(python, r)):
@@ -70,8 +73,9 @@ class _Aligner:
         if _significant(r.data.shape) != _significant(python.data.shape):
             yield _other_structure(r, python, place)
             return
-        if (r.levels is not None) and r.kind == "text" and python.kind in ("number", "logical"):
-            python = _as_text(python)  # a factor can hold the class 1 only as "1"
+        # A factor can hold the class 1 only as "1".
+        if "text" in (r.kind, python.kind) and (r.levels is not None or self.any_labels):
+            r, python = _as_text(r), _as_text(python)
         kinds = {"number" if each.kind == "logical" else each.kind for each in (r, python)}
         if len(kinds) > 1 and not (r.gaps.all() or python.gaps.all()):
             yield Mismatch("structure", f"{place}: R has {_kind(r)}, Python {_kind(python)}")
@@ -80,8 +84,14 @@ class _Aligner:
         for ours, theirs in zip(r.labels[1:], python.labels[1:], strict=False):
             if _are_comparable(ours, theirs):
                 yield from self._names(label_texts(ours), label_texts(theirs), place)
-        if None not in (r.levels, python.levels) and r.levels != python.levels and not self.ignore_names:
-            yield _other_texts("levels", r.levels or (), python.levels or (), place)
+        any_levels = self.ignore_names or self.any_labels
+        if (
+            r.levels is not None
+            and python.levels is not None
+            and r.levels != python.levels
+            and not any_levels
+        ):
+            yield _other_texts("levels", r.levels, python.levels, place)
         yield Pair(place, r, python)
 
     def _row_labels(self, r: Labels, python: Labels, place: Place) -> Iterator[Pair]:
@@ -165,6 +175,8 @@ def _are_comparable(r: Labels, python: Labels) -> bool:
 
 
 def _as_text(array: Array) -> Array:
+    if array.kind not in ("number", "logical"):
+        return array
     distinct, codes = np.unique(array.data, return_inverse=True)
     texts = np.array([as_label(each) for each in distinct.tolist()], object)
     return replace(array, kind="text", data=texts[codes].reshape(array.data.shape), missing=array.gaps)

@@ -24,7 +24,12 @@ class Table:
         self._place = place
         for key in content:
             if keys is not None and key not in keys:
-                raise ConfigError(f"unknown key {self.place_of(key)}. {nearest(key, keys)}")
+                # TOML reads R's my.var as the key var in a table my.
+                may_be_dotted = ".values." in place and isinstance(content[key], dict)
+                dots = (
+                    f' For a name with a dot, write "{place.partition(".values.")[2]}.{key}".' * may_be_dotted
+                )
+                raise ConfigError(f"unknown key {self.place_of(key)}. {nearest(key, keys)}{dots}")
 
     def __contains__(self, key: str) -> bool:
         return key in self.content

@@ -55,7 +55,7 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
     for power in (2, 1):
         estimate = 1 / (1 - min(ratio, 1 / ratio) ** power)
         n = round(estimate)
-        # A ratio such as 3/4 arises in many ways, so it needs a sample of that size in sight; its root does not.
+        # Unlike its root, a ratio such as 3/4 arises in many ways, so it needs such a sample in sight.
         in_sight = n in evidence.sample_sizes and n > (4 if _are_whole(evidence) else 2)
         if abs(estimate - n) < 1e-7 + 1e-13 * n * n and (in_sight or (power == 2 and 2 < n < 10_000)):
             fraction = f"{n - 1}/{n}" if ratio < 1 else f"{n}/{n - 1}"

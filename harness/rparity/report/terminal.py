@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from rparity.report import wording
+from rparity.report import tables, wording
 from rparity.result import ExperimentResult, Result, ValueResult
 from rparity.values.display import shorten, some
 
 _INDENT = " " * 6
 
 
-def render_terminal(result: Result, tables: bool) -> str:
-    """With `tables`, every value gets a row; without, those that pass get one line between them."""
+def render_terminal(result: Result, with_tables: bool) -> str:
+    """With tables every value gets a row; without, those that pass get one line between them."""
     blocks = [f"error: {error}" for error in result.errors]
     for experiment in result.experiments:
-        heading = [f"== {experiment.name}: {experiment.verdict}"] if tables else []
-        blocks.append("\n".join([*heading, *_experiment(experiment, tables)]))
+        heading = [f"== {experiment.name}: {experiment.verdict}"] if with_tables else []
+        blocks.append("\n".join([*heading, *_experiment(experiment, with_tables)]))
     if result.experiments:
         blocks.append(f"{wording.TITLES[result.verdict]}. {wording.summary(result)}")
     return wording.legible("\n\n".join(blocks))
@@ -61,17 +61,6 @@ def _findings(experiment: ExperimentResult) -> Iterator[str]:
 def _table(experiment: ExperimentResult) -> str:
     from tabulate import tabulate
 
-    headers = ("value", "published", "R", "Python", "difference", "tolerance", "verdict")
-    rows = [
-        (
-            value.name,
-            *(shorten(text, 24) for text in (wording.published(value), value.r.text, value.python.text)),
-            value.difference,
-            value.tolerance,
-            wording.outcome(value),
-        )
-        for value in experiment.values
-    ]
-    used = [column for column in range(len(headers)) if any(row[column] for row in rows)]
-    cells = [[row[column] for column in used] for row in rows]
-    return tabulate(cells, [headers[column] for column in used], disable_numparse=True)
+    table = tables.values(experiment)
+    cells = [[name, *(shorten(cell, 32) for cell in rest)] for name, *rest in table.rows]
+    return tabulate(cells, [column.heading for column in table.columns], disable_numparse=True)

@@ -38,7 +38,7 @@ def _job(
     watch_files: bool = False,
 ) -> Job:
     script = experiment.r if side == "R" else experiment.python
-    # R's other variables feed the hints and show whether the data stay fixed over seeds, but bloat a recording.
+    # R's other variables feed the hints and show whether the data stay fixed, but they bloat a recording.
     needs_context = experiment.seeds > 1 or experiment.recording is None
     return Job(
         side=side,
@@ -59,10 +59,18 @@ def _job(
 
 def working_directory(script: Path, root: Path) -> Path:
     """The script's own folder, unless more of the paths that it quotes exist under the project's."""
-    text = script.read_text(errors="replace") if os.access(script, os.R_OK) and script.is_file() else ""
-    quoted = set(re.findall(r"""["']([\w.][^"'\n]{0,250})["']""", text))
+    text = _text(script)
+    words = set(re.findall(r"\w+", text))
+    helpers = [path for path in script.parent.glob(f"*{script.suffix}") if path.stem in words]
+    quoted = set(re.findall(r"""["']([\w.][^"'\n]{0,250})["']""", "\n".join([text, *map(_text, helpers)])))
 
-    def found(folder: Path) -> int:
-        return sum(os.path.exists(folder / path) for path in quoted)  # noqa: PTH110 (Path.exists can raise)
+    def found(folder: Path) -> list[int]:
+        # Files weigh more, because a word in quotes may match a folder by chance.
+        return [sum(exists(folder / path) for path in quoted) for exists in (os.path.isfile, os.path.isdir)]
 
     return root if found(root) > found(script.parent) else script.parent
+
+
+def _text(script: Path) -> str:
+    """A script that cannot be read is reported when it is run."""
+    return script.read_text(errors="replace") if script.is_file() and os.access(script, os.R_OK) else ""

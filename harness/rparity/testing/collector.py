@@ -1,4 +1,4 @@
-"""Collects a test for each value that rparity.toml compares. Each script runs once, however many there are."""
+"""Collects a test for each value that rparity.toml compares. Each script runs only once."""
 
 import hashlib
 from collections.abc import Iterator

@@ -81,7 +81,7 @@ class Snippets:
 
 
 def _keyed(source: Source, given: Mapping[str, Value], code: str | None) -> Source:
-    """Named by what R is given, so that no test can replay another's answer, wherever and whenever it runs."""
+    """Named by all that R is given, so that a test can replay only the answer to its own question."""
     encoder = Encoder()
     inputs = json.dumps({name: encoder.value(value) for name, value in given.items()}, sort_keys=True)
     settings = {**source.settings, "inputs": digest(inputs.encode())}

@@ -78,7 +78,7 @@ def _elements(array: Array) -> Any:
 
 
 def _times(array: Array) -> Any:
-    microseconds: Data = np.where(array.gaps, 0, np.round(array.data * SECONDS_PER[array.unit] * 1e6))
+    microseconds: Data = np.round(np.where(array.gaps, 0, array.data) * SECONDS_PER[array.unit] * 1e6)
     times = microseconds.astype(np.int64).astype("M8[us]" if array.kind == "time" else "m8[us]")
     times[array.gaps] = "NaT"
     if not array.zone or times.ndim > 1:

@@ -7,6 +7,7 @@ import contextlib
 import importlib.util
 import io
 import platform
+import re
 import symtable
 import sys
 import traceback
@@ -28,6 +29,9 @@ from rparity.workers.python import syntax
 from rparity.workers.python.streams import Streams, is_library
 from rparity.workers.seeds import SeedSwap
 from rparity.workers.tracer import MAX_WARNINGS, Effects, ScriptError, Statement
+
+# Their versions can move a result even when the script reaches them only through another package.
+_NUMERIC_PACKAGES = ("numba", "numpy", "pandas", "scipy", "sklearn")
 
 
 class _NoInput(io.TextIOBase):
@@ -131,8 +135,8 @@ class PythonScript:
         versions = {"Python": platform.python_version()}
         if self._streams.uses_rexact():
             versions["rexact"] = rparity.__version__
-        for name, module in sorted(sys.modules.items()):
-            if name.isidentifier() and name not in sys.stdlib_module_names and name[0] != "_":
-                version = getattr(module, "__dict__", {}).get("__version__")
-                versions |= {name: version} if isinstance(version, str) else {}
+        named = {*re.findall(r"(?:import|from) +(\w+)", "\n".join(self.lines)), *_NUMERIC_PACKAGES}
+        for name in sorted(named - sys.stdlib_module_names):
+            if isinstance(version := getattr(sys.modules.get(name), "__version__", None), str):
+                versions[name] = version
         return replace(trace, versions=versions, setting={"platform": f"{platform.machine()}-{sys.platform}"})

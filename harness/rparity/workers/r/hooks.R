@@ -48,14 +48,14 @@ watch_seeds <- function(swap) {
 }
 
 watch_files <- function() {
+  libraries <- c(vapply(c("home", "etc", "share", "doc"), R.home, ""), .libPaths())
+  libraries <- paste0(normalizePath(libraries, mustWork = FALSE), "/")
   note_files <- function(paths) {
     if (!is.character(paths) || isTRUE(state$noting)) return()
     state$noting <- TRUE # normalizePath() is watched too
     on.exit(state$noting <- FALSE)
     paths <- path.expand(paths[file.exists(paths) & !dir.exists(paths)])
-    for (library in normalizePath(c(R.home(), R.home(c("etc", "share", "doc")), .libPaths()), mustWork = FALSE)) {
-      paths <- paths[!startsWith(normalizePath(paths), paste0(library, "/"))]
-    }
+    for (library in libraries) paths <- paths[!startsWith(normalizePath(paths), library)]
     # Links stay unresolved, so that pointing one elsewhere is noticed.
     paths <- ifelse(startsWith(paths, "/"), paths, file.path(getwd(), paths))
     state$files <- c(state$files, setdiff(as.character(paths), state$seen_files))

@@ -1,0 +1,6 @@
+import io
+
+import pandas as pd
+
+d = pd.read_csv(io.StringIO("unit price,2020,gain-%\n1.5,3.5,0.1\n2.5,4.5,0.2"))
+total = (d["unit price"] * d["2020"]).sum()

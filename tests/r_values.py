@@ -1,0 +1,23 @@
+"""R values in the harness's model, converted in this process so that a test takes milliseconds."""
+
+from oracle import r
+from rparity.config.model import Probe, Request, Rule
+from rparity.judging.value import Case, judge_value
+from rparity.values.from_python import from_python
+
+
+def r_value(code):
+    r("NULL")  # starts R
+    from rpy2.rinterface import evalr
+
+    from rparity.workers.r.startup import our_r
+    from rparity.workers.r.values import LIMITS, from_r
+
+    return from_r(our_r()["describe"](evalr(f"local({{{code}}})"), *LIMITS))
+
+
+def judged(code, python, inputs=(), **rule):
+    """`inputs` are pairs of a name and R code, for R's earlier variables."""
+    request = Request("x", Probe("x"), Probe("x"), Rule(**rule))
+    earlier = {name: r_value(source) for name, source in inputs}
+    return judge_value(Case(request, r_value(code), from_python(python), earlier))

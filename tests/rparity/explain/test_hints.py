@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from r_values import judged
+from rparity.config.model import Tolerance
+
+X = np.array([4.2, 5.9, 3.1, 7.4, 6.6, 5.0, 9.3])
+R_X = f"c{tuple(X.tolist())}"
+GRID = np.arange(1, 7).reshape(2, 3, order="F")
+
+
+def hints(code, python, **rule):
+    result = judged(code, python, inputs=[("data", R_X), ("grid", "matrix(1:6, 2)")], **rule)
+    assert result.verdict == "fail"
+    return " ".join(result.hints)
+
+
+@pytest.mark.parametrize(
+    ("code", "python", "expected"),
+    [
+        (f"sd({R_X})", X.std(), "sqrt(6/7)"),
+        (f"var({R_X})", X.var(), "Python / R = 6/7"),
+        (f"scale({R_X})", (X - X.mean()) / X.std(), "sqrt(7/6)"),
+        (R_X, X * 2.54, "Python / R = 2.54 throughout"),
+        ("0.238", 23.8, "percentage"),
+        (f"log({R_X})", np.log10(X), "log10"),
+        (R_X, X + 273.15, "Python - R = 273.15"),
+        (R_X, -X, "x=sign"),
+        ("matrix(1:6, 2)", GRID.T, "transpose"),
+        ("matrix(1:6, 2)", np.arange(1, 7).reshape(2, 3), 'order="F"'),
+        ("1:6", GRID.ravel(), 'order="F"'),
+        (R_X, np.sort(X), "x=row_order"),
+        ("data.frame(a = 1:3, b = 4:6)", pd.DataFrame({"a": [3, 1, 2], "b": [6, 4, 5]}), "x=row_order"),
+        ("c(1, 1, 2, 2, 3, 3, 3)", [2, 2, 0, 0, 1, 1, 1], "x=labels"),
+        ("c(3, 1, 7)", [2, 0, 6], "x=index_base"),
+        ("c(`(Intercept)` = 1.5, a = 2)", pd.Series({"const": 1.5, "a": 2}), "x=names"),
+        ('as.POSIXct("2021-01-01", tz = "Asia/Kolkata")', pd.Timestamp("2021-01-01"), "+5.5 h"),
+        ("c(1, NA)", [1, 0], "skipna=False"),
+        ("2.5", np.nan, "np.nanmean"),
+        ('factor(c("a", "B"))', pd.Categorical(["a", "B"]), "capitals first"),
+        ("c(0.1, 0.2, 0.3, 0.7)", [0.2, 0.2, 0.4, 0.7], "rexact.round()"),
+        (R_X, X * (1 + 3e-7 * np.sin(X)), "--rtol 1e-06"),
+        ("0", 3e-17, "--atol 1e-16"),
+        (
+            'data.frame(g = c("a", "b"), m = 1:2)',
+            pd.DataFrame({"m": [1, 2]}, index=["a", "b"]),
+            "reset_index",
+        ),
+    ],
+)
+def test_a_known_cause_is_named(code, python, expected):
+    assert expected in hints(code, python)
+
+
+def test_whole_numbers_under_a_loose_rtol_are_explained():
+    assert "Whole numbers must be equal" in hints("1000", 1003, tolerance=Tolerance(rtol=0.01))
+
+
+@pytest.mark.parametrize(
+    ("code", "python"),
+    [
+        ("51", 60),
+        ("2", 3),
+        ("8.8", 8.9),
+        ("0.9536", 0.7027),
+        ('"a"', "b"),
+        (R_X, np.r_[X[:-1], 1.234]),
+        (R_X, np.r_[X[:-1], X[-1] * (1 + 1e-6)]),
+        ('rep(c("a", "b"), each = 10)', ["b", *"a" * 9, *"b" * 9, "a"]),
+        ("c(1, 2, 3, 4)", [1, 2, 3, 9]),
+        ('as.Date("2021-01-01")', pd.Timestamp("2021-01-02")),
+    ],
+)
+def test_no_hint_without_evidence(code, python):
+    assert hints(code, python) == ""
+
+
+def test_unrelated_numbers_get_no_hint():
+    random = np.random.default_rng(0)
+    for size in [1, 2, 3, 12] * 25:
+        r, python = random.normal(size=(2, size)).tolist()
+        assert hints(f"c({', '.join(map(repr, r))})", python) == ""

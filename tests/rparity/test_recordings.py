@@ -1,0 +1,183 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pairs import Project
+from r_values import r_value
+from rparity.config.experiments import load_experiments
+from rparity.recording import store
+from rparity.recording.codec import Encoder, decode
+from rparity.recording.source import source_of
+from rparity.running.jobs import r_job
+from rparity.trace import Observation, Origin, Trace
+
+ORIGINAL = """
+source("helper.R")
+d <- read.csv("data/in.csv")
+write.csv(d, "out.csv"); again <- read.csv("out.csv")
+set.seed(1)
+total <- twice(sum(d$v)) + readRDS("data/extra.rds") + 0 * runif(1)
+"""
+INDEX = "reports/recordings/demo/index.json"
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    from oracle import r
+
+    project = Project(tmp_path_factory.mktemp("recorded"))
+    project.write("helper.R", "twice <- function(v) 2 * v\n")
+    project.write("data/in.csv", "v\n1\n2.5\n")
+    project.write("declared/a.txt", "a\n")
+    r("saveRDS(0.5, path)", path=str(project.folder / "data" / "extra.rds"))
+    project.experiment(ORIGINAL, "total = 7.5", 'inputs = ["declared"]\n')
+    assert project.rparity("record").text == "demo: recorded\n"
+    return project.folder
+
+
+@pytest.fixture
+def recorded(template, project):
+    """A copy in another place, since the checkout's location must not count."""
+    shutil.copytree(template, project.folder, dirs_exist_ok=True)
+    return project
+
+
+def edit(project, name, old, new):
+    path = project.folder / name
+    assert old in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old, new))
+
+
+def snapshot(project):
+    return {
+        path: (path.read_bytes(), path.stat().st_mtime_ns) for path in project.folder.glob("reports/*/*/*")
+    }
+
+
+def test_the_gate_judges_the_port_without_r(recorded, monkeypatch):
+    monkeypatch.setenv("R_HOME", "/nowhere")
+    assert recorded.rparity("run", "--recorded").verdicts == {"total": "pass"}
+    recorded.write("port.py", "total = 7.6\nd = {'v': [1, 2.5]}")
+    assert recorded.rparity("run", "--recorded").verdicts == {"d": "pass", "total": "fail"}
+    edit(recorded, "rparity.toml", b"inputs", b"rtol = 0.1\ninputs")
+    assert recorded.rparity("run", "--recorded").status == 0
+
+
+def test_it_knows_what_r_read_and_ran_on(recorded):
+    index = json.loads((recorded.folder / INDEX).read_text())
+    assert list(index["files"]) == [
+        "data/extra.rds",
+        "data/in.csv",
+        "declared/a.txt",
+        "helper.R",
+        "original.R",
+    ]
+    assert {"platform", "sampler", "collation", "versions"} == set(index["environment"])
+    assert index["values"]["total"].startswith("7.5 ")
+
+
+def test_line_endings_do_not_count(recorded):
+    for name in ("original.R", "helper.R", "data/in.csv", INDEX):
+        edit(recorded, name, b"\n", b"\r\n")
+    assert recorded.rparity("run", "--recorded").status == 0
+
+
+def test_recording_again_writes_only_what_has_changed(recorded):
+    before = snapshot(recorded)
+    assert recorded.rparity("record").text == "demo: unchanged\n"
+    assert snapshot(recorded) == before
+    edit(recorded, "data/in.csv", b"2.5", b"3.5")
+    assert recorded.rparity("record").text == "demo: recorded\n"
+    assert len(snapshot(recorded)) == 2
+    assert recorded.rparity("run", "--recorded").values["total"]["r"] == 9.5
+
+
+def archive_of(project):
+    return next(project.folder.glob("reports/*/*/*.zip"))
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda p: edit(p, "original.R", b"0 *", b"1 *"), "is stale: original.R has changed"),
+        (lambda p: edit(p, "helper.R", b"2", b"3"), "is stale: helper.R has changed"),
+        (lambda p: edit(p, "data/in.csv", b"1", b"2"), "is stale: data/in.csv has changed"),
+        (lambda p: (p.folder / "data/extra.rds").unlink(), "is stale: data/extra.rds is gone"),
+        (lambda p: p.write("declared/b.txt", ""), "is stale: declared/b.txt is new"),
+        (
+            lambda p: edit(p, "rparity.toml", b"inputs", b'sample_kind = "Rounding"\ninputs'),
+            "`sample_kind` has",
+        ),
+        (lambda p: shutil.rmtree(p.folder / "reports"), "is missing"),
+        (lambda p: edit(p, INDEX, b"7.5", b"7.6"), "is damaged"),
+        (lambda p: p.write(INDEX, "<<<<<<< HEAD"), "is damaged"),
+        (lambda p: p.write(INDEX, "[]"), "is damaged"),
+        (lambda p: archive_of(p).write_bytes(archive_of(p).read_bytes()[:-1]), "is damaged"),
+        (lambda p: archive_of(p).unlink(), "is damaged"),
+        (lambda p: edit(p, INDEX, b'"format": 1', b'"format": 2'), "newer than this rparity"),
+    ],
+)
+def test_a_recording_that_cannot_be_trusted_stops_the_gate(recorded, harm, message):
+    harm(recorded)
+    outcome = recorded.rparity("run", "--recorded")
+    assert outcome.status == 2
+    assert message in outcome.text
+    assert "`rparity record demo`" in outcome.text
+
+
+def test_a_failed_run_leaves_the_old_recording(recorded):
+    before = snapshot(recorded)
+    edit(recorded, "original.R", b"set.seed(1)", b"q()")
+    assert recorded.rparity("record").status == 2
+    assert snapshot(recorded) == before
+
+
+def source_and_traces(project):
+    experiment = load_experiments(project.folder / "rparity.toml")[0]
+    source = source_of(experiment, r_job(experiment, watch_files=False))
+    return source, store.load(source)
+
+
+def as_older_r_gave(trace, total):
+    seen = replace(trace.observations["total"], value=r_value(total))
+    return replace(trace, observations={**trace.observations, "total": seen}, versions={"R": "4.0.0"})
+
+
+def test_a_write_that_is_cut_short_leaves_the_old_recording(recorded, monkeypatch):
+    source, traces = source_and_traces(recorded)
+    write = store._write
+    monkeypatch.setattr(
+        store, "_write", lambda path, content: 1 / (path.suffix == ".zip") and write(path, content)
+    )
+    with pytest.raises(ZeroDivisionError):
+        store.save(source, source.declared_digests(), [as_older_r_gave(traces[0], "1")])
+    assert recorded.rparity("run", "--recorded").status == 0
+
+
+def test_a_live_run_tells_that_r_has_moved_from_a_port_that_differs(recorded):
+    source, traces = source_and_traces(recorded)
+    recorded.write("port.py", "total = 7.25")
+    assert "moved" not in recorded.rparity("run").text
+    store.save(source, source.declared_digests(), [as_older_r_gave(traces[0], "7.25")])
+    outcome = recorded.rparity("run")
+    assert outcome.status == 1
+    assert "R itself has moved since the recording (R 4.0.0 -> 4." in outcome.text
+    assert "it is R that has moved" in outcome.values["total"]["hints"][0]
+
+
+def test_every_bit_survives():
+    value = r_value(
+        """list(x = c(0.1, NA, NaN, -0, 5e-324, -Inf), z = 1i, t = as.difftime(1, units = "weeks"), n = NULL,
+        d = data.frame(f = ordered(c("b", NA), c("b", "a")), s = c("\u4e2d", NA), row.names = c("p", "q")),
+        m = matrix(c(1L, NA), 1, dimnames = list("r", c("a", "b"))), f = sum)"""
+    )
+    encoder = Encoder()
+    encoded = encoder.trace(Trace({"v": Observation(value, Origin(0))}))
+    (trace,) = decode(encoder.archive([encoded]))
+    back = trace.observations["v"].value
+    assert repr(back) == repr(value)
+    np.testing.assert_array_equal(back.items[0].data.view(np.uint64), value.items[0].data.view(np.uint64))
+    assert back.items[0].missing.tolist() == [False, True, False, False, False, False]
