@@ -88,8 +88,7 @@ def test_assert_parity_has_the_rules_and_hints_of_check():
 
 
 def test_the_plugin_loads_nothing_heavy():
-    code = "import sys, rparity.pytest_plugin; print(*(m for m in sys.modules if m.startswith(('rparity', 'numpy'))))"
-    assert sorted(subprocess.check_output([sys.executable, "-c", code]).split()) == [
-        b"rparity",
-        b"rparity.pytest_plugin",
-    ]
+    code = "import sys, rparity.pytest_plugin; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    heavy = {name for name in loaded if name.startswith(("rparity.", "rexact", "numpy", "rpy2"))}
+    assert heavy == {"rparity.pytest_plugin"}

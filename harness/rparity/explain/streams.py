@@ -42,6 +42,7 @@ def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> st
 def stream_remark(points: Sequence[Checkpoint], r: Trace, python: Trace, all_agree: bool) -> str | None:
     if r.final_stream is None or python.final_stream is None:
         return None
+    points = [point for point in points if point.r.line and point.python.line]
     same_end = r.final_stream == python.final_stream
     parting = next((point for point in points if have_parted(point.r, point.python)), None)
     # A port may order its statements otherwise; that is of no interest if all is well.

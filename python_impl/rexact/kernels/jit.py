@@ -1,5 +1,6 @@
 """The two decorators that compile rexact, and a disk cache that is never stale."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -53,7 +54,9 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = _SourceKeyedCache(function)
+    # numba raises this where it has no folder to write to. Each process then compiles for itself.
+    with contextlib.suppress(RuntimeError):
+        dispatcher._cache = _SourceKeyedCache(function)
     return cast(Function, dispatcher)
 
 
