@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rexact.errors import RexactError, check_choice
-from rexact.formula import frame_of
+from rexact.errors import check_choice
+from rexact.formula import frame_of, given_pair
 from rexact.models.svm.batch import bagged_predictions
 from rexact.models.svm.extras import checked_extras
 from rexact.models.svm.inputs import inputs_of
@@ -36,12 +36,6 @@ def svm(
     """
     checked, extras = checked_options(**options), checked_extras(probability, cross, rng)
     check_choice("na_action", na_action, ("omit", "fail"))
-    if (formula is None) == (x is None) or (data is None) == (y is None):
-        raise RexactError("svm() needs a formula and data, or x and y.")
-    frame = frame_of(
-        x if formula is None else formula,
-        y if data is None else data,
-        "omit" if na_action == "omit" else "fail",
-        subset=subset,
-    )
+    pair = given_pair("svm", formula, data, x, y)
+    frame = frame_of(*pair, "omit" if na_action == "omit" else "fail", subset=subset)
     return SupportVectorMachine(inputs_of(frame, checked), checked, extras)
