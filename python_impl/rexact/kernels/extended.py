@@ -40,7 +40,8 @@ class _LongDouble(types.Type):  # type: ignore[misc]
 
 
 _LONG_DOUBLE = _LongDouble("long_double")
-register_model(_LongDouble)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LlvmLongDouble()))
+_LLVM_TYPE = ir.DoubleType() if _LLVM_NAME == "double" else _LlvmLongDouble()
+register_model(_LongDouble)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LLVM_TYPE))
 
 
 def _conversion(instruction: str, source: Any, target: Any) -> Any:

@@ -17,8 +17,9 @@ from rexact.parallel import run_all
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of, doubles
 
-# These learners draw nothing, so every sample can be drawn before the first fit.
+# These learners draw nothing, but for two options, so every sample can be drawn before the first fit.
 _BATCH_MODULES = {"lm": "rexact.models.linear", "svm": "rexact.models.svm"}
+_SVM_DRAWS = ("cross", "probability")
 
 
 def bagging(
@@ -63,9 +64,10 @@ def bagging(
         return values
 
     name = _own_name(learner)
-    if name == "random_forest":
+    fit_draws = name == "random_forest" or (name == "svm" and not options.keys().isdisjoint(_SVM_DRAWS))
+    if fit_draws:
         options["rng"] = rng
-    if name not in _BATCH_MODULES:
+    if fit_draws or name not in _BATCH_MODULES:
         return col_means([predictions(samples(1)[0]) for _ in range(times)])
     drawn = samples(times)
     batch = None if "subset" in options else _in_one_batch(name, formula, data, newdata, drawn, options)

@@ -37,6 +37,13 @@ def test_learners_that_draw_nothing(learner, options, fit, formula, sample_kind)
     assert_same_stream()
 
 
+def test_a_cross_validated_svm_draws_between_the_samples():
+    seed_both(5)
+    expected = bagged_in_r("e1071::svm(y ~ x, rows, cross = 3)")
+    assert_allclose(R.bagging(R.svm, "y ~ x", DATA, NEW, times=8, size=60, cross=3), expected, rtol=1e-9)
+    assert_same_stream()
+
+
 def test_a_forest_draws_between_the_samples():
     seed_both(5)
     expected = bagged_in_r("randomForest::randomForest(y ~ x + a, rows, ntree = 5)")
