@@ -26,6 +26,10 @@ class Inputs(NamedTuple):
             return outcome.codes if outcome.is_integer else outcome.values
         return outcome.decode(outcome.codes)
 
+    def for_resampling(self) -> Any:
+        """`x`, or the same numbers as a matrix, which is quicker to cut and to read, but has no names."""
+        return self.x if self.design.formula is None else np.column_stack(list(self.x.values()))
+
     def predictors_in(self, newdata: Any, missing: Missing) -> Any:
         return newdata if self.design.formula is None else _expanded(self.design.frame(newdata, missing))
 
