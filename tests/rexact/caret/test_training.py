@@ -151,7 +151,7 @@ def test_arrays_strings_and_pickles():
     [
         (CLASSES, {"method": "knn"}, R.NotPortedError, "knn"),
         (CLASSES, {"pre_process": "scale"}, R.NotPortedError, "pre_process"),
-        (CLASSES, {"proximity": True}, R.NotPortedError, "proximity"),
+        (CLASSES, {"corr_bias": True}, R.NotPortedError, "corr_bias"),
         (CLASSES, {"method": "C5.0"}, R.NotPortedError, "rules and winnowing"),
         (CLASSES, {"method": "C5.0", "tune_grid": TREES | {"model": "rules"}}, R.NotPortedError, "rules"),
         (CLASSES, {"method": "C5.0", "tune_grid": TREES | {"winnow": True}}, R.NotPortedError, "winnow"),
