@@ -4,18 +4,21 @@ INSTALLED := .pixi/envs/default/.installed
 # The environment needs only its PATH, and `pixi run` would add most of a second to each command.
 RUN := env -u R_HOME -u PYTHONDONTWRITEBYTECODE PYTHONNOUSERSITE=1 PATH="$(CURDIR)/.pixi/envs/default/bin:$$PATH"
 
-.PHONY: setup parity gate test bench lint
+.PHONY: setup parity gate test test-install bench lint
 
 setup: $(INSTALLED)
 
 parity: setup
-	$(RUN) rparity run --out reports
+	$(RUN) rparity run --out reports $(ARGS)
 
 gate: setup
 	$(RUN) rparity run --recorded $(ARGS)
 
 test: setup
 	$(RUN) pytest -n auto $(ARGS)
+
+test-install: setup
+	$(RUN) pytest tests/install $(ARGS)
 
 bench: setup
 	$(RUN) python -m benchmarks $(ARGS)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import shutil
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,14 @@ from pathlib import Path
 from rparity.cli import main
 
 ROOT = Path(__file__).parent.parent
+
+
+def copy_project(folder):
+    """Our experiments, as a user's project: the scripts, their data, their settings and their recordings."""
+    for part in ("r_scripts", "python_impl/ports", "data", "reports/recordings"):
+        shutil.copytree(ROOT / part, folder / part)
+    for config in ROOT.glob("rparity*.toml"):
+        shutil.copy(config, folder)
 
 
 @dataclass
@@ -47,6 +56,12 @@ class Project:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
         return path
+
+    def edit(self, name, old, new):
+        """Replaces the first `old`."""
+        content = (self.folder / name).read_bytes()
+        assert old.encode() in content
+        self.write(name, content.replace(old.encode(), new.encode(), 1))
 
     def rparity(self, *arguments):
         judges = arguments[0] in ("check", "run")

@@ -45,12 +45,6 @@ def recorded(template, project):
     return project
 
 
-def edit(project, name, old, new):
-    path = project.folder / name
-    assert old in path.read_bytes()
-    path.write_bytes(path.read_bytes().replace(old, new))
-
-
 def snapshot(project):
     return {
         path: (path.read_bytes(), path.stat().st_mtime_ns) for path in project.folder.glob("reports/*/*/*")
@@ -62,7 +56,7 @@ def test_the_gate_judges_the_port_without_r(recorded, monkeypatch):
     assert recorded.rparity("run", "--recorded").verdicts == {"total": "pass"}
     recorded.write("port.py", "total = 7.6\nd = {'v': [1, 2.5]}")
     assert recorded.rparity("run", "--recorded").verdicts == {"d": "pass", "total": "fail"}
-    edit(recorded, "rparity.toml", b"inputs", b"rtol = 0.1\ninputs")
+    recorded.edit("rparity.toml", "inputs", "rtol = 0.1\ninputs")
     assert recorded.rparity("run", "--recorded").status == 0
 
 
@@ -81,7 +75,7 @@ def test_it_knows_what_r_read_and_ran_on(recorded):
 
 def test_line_endings_do_not_count(recorded):
     for name in ("original.R", "helper.R", "data/in.csv", INDEX):
-        edit(recorded, name, b"\n", b"\r\n")
+        recorded.write(name, (recorded.folder / name).read_bytes().replace(b"\n", b"\r\n"))
     assert recorded.rparity("run", "--recorded").status == 0
 
 
@@ -89,7 +83,7 @@ def test_recording_again_writes_only_what_has_changed(recorded):
     before = snapshot(recorded)
     assert recorded.rparity("record").text == "demo: unchanged\n"
     assert snapshot(recorded) == before
-    edit(recorded, "data/in.csv", b"2.5", b"3.5")
+    recorded.edit("data/in.csv", "2.5", "3.5")
     assert recorded.rparity("record").text == "demo: recorded\n"
     assert len(snapshot(recorded)) == 2
     assert recorded.rparity("run", "--recorded").values["total"]["r"] == 9.5
@@ -102,22 +96,22 @@ def archive_of(project):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda p: edit(p, "original.R", b"0 *", b"1 *"), "is stale: original.R has changed"),
-        (lambda p: edit(p, "helper.R", b"2", b"3"), "is stale: helper.R has changed"),
-        (lambda p: edit(p, "data/in.csv", b"1", b"2"), "is stale: data/in.csv has changed"),
+        (lambda p: p.edit("original.R", "0 *", "1 *"), "is stale: original.R has changed"),
+        (lambda p: p.edit("helper.R", "2", "3"), "is stale: helper.R has changed"),
+        (lambda p: p.edit("data/in.csv", "1", "2"), "is stale: data/in.csv has changed"),
         (lambda p: (p.folder / "data/extra.rds").unlink(), "is stale: data/extra.rds is gone"),
         (lambda p: p.write("declared/b.txt", ""), "is stale: declared/b.txt is new"),
         (
-            lambda p: edit(p, "rparity.toml", b"inputs", b'sample_kind = "Rounding"\ninputs'),
+            lambda p: p.edit("rparity.toml", "inputs", 'sample_kind = "Rounding"\ninputs'),
             "`sample_kind` has",
         ),
         (lambda p: shutil.rmtree(p.folder / "reports"), "is missing"),
-        (lambda p: edit(p, INDEX, b"7.5", b"7.6"), "is damaged"),
+        (lambda p: p.edit(INDEX, "7.5", "7.6"), "is damaged"),
         (lambda p: p.write(INDEX, "<<<<<<< HEAD"), "is damaged"),
         (lambda p: p.write(INDEX, "[]"), "is damaged"),
         (lambda p: archive_of(p).write_bytes(archive_of(p).read_bytes()[:-1]), "is damaged"),
         (lambda p: archive_of(p).unlink(), "is damaged"),
-        (lambda p: edit(p, INDEX, b'"format": 1', b'"format": 2'), "newer than this rparity"),
+        (lambda p: p.edit(INDEX, '"format": 1', '"format": 2'), "newer than this rparity"),
     ],
 )
 def test_a_recording_that_cannot_be_trusted_stops_the_gate(recorded, harm, message):
@@ -130,7 +124,7 @@ def test_a_recording_that_cannot_be_trusted_stops_the_gate(recorded, harm, messa
 
 def test_a_failed_run_leaves_the_old_recording(recorded):
     before = snapshot(recorded)
-    edit(recorded, "original.R", b"set.seed(1)", b"q()")
+    recorded.edit("original.R", "set.seed(1)", "q()")
     assert recorded.rparity("record").status == 2
     assert snapshot(recorded) == before
 

@@ -1,0 +1,132 @@
+"""Installs rparity as a user would: with Debian's Python and R, away from the checkout and its environment.
+
+`make test-install` runs these. They download packages, and need Debian's r-base-dev and python3-venv.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from pairs import ROOT, Project, copy_project
+
+NOBODY = 65534
+
+
+class Venv:
+    def __init__(self, folder, requirement):
+        self.folder = folder
+        self._variables = {
+            name: text for name, text in os.environ.items() if not name.startswith(("R_", "PYTHON"))
+        }
+        self._variables["PATH"] = "/usr/bin:/bin"
+        subprocess.run(["/usr/bin/python3", "-m", "venv", folder], env=self._variables, check=True)
+        subprocess.run([folder / "bin/pip", "install", "-q", requirement], env=self._variables, check=True)
+
+    def run(self, *command, cwd, with_r=False, **options):
+        path = f"{self.folder / 'bin'}{':/usr/bin:/bin' if with_r else ''}"
+        variables = {**self._variables, "PATH": path, **options.pop("env", {})}
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.run(command, cwd=cwd, env=variables, **output, **options)
+
+
+@pytest.fixture(scope="module")
+def place():
+    """Unlike pytest's own folders, this one can be read by another user."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        yield Path(folder)
+
+
+@pytest.fixture(scope="module")
+def without_r(place):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", place], cwd=ROOT, check=True
+    )
+    return Venv(place / "from wheel", next(place.glob("*.whl")))
+
+
+@pytest.fixture(scope="module")
+def with_r(place):
+    return Venv(place / "from_git", f"rparity[r] @ git+{ROOT.as_uri()}")
+
+
+@pytest.fixture
+def copy(project):
+    copy_project(project.folder)
+    return project
+
+
+def test_the_gate_passes_where_there_is_no_r(without_r, copy):
+    assert without_r.run("python", "-c", "import rpy2", cwd=copy.folder).returncode
+    done = without_r.run("rparity", "run", "--recorded", "--out", "out", cwd=copy.folder)
+    assert done.returncode == 0, done.stdout
+    assert (copy.folder / "out" / "parity.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "status"),
+    [
+        ("python_impl/ports/credit_forest.py", "set_seed(300)", "set_seed(301)", 1),
+        ("r_scripts/credit_forest.R", "set.seed(300)", "set.seed(301)", 2),
+        ("data/credit.csv", "1169", "1170", 2),
+        ("reports/recordings/credit_forest/index.json", "0.238", "0.239", 2),
+    ],
+)
+def test_the_gate_notices_a_change(without_r, copy, name, old, new, status):
+    copy.edit(name, old, new)
+    done = without_r.run("rparity", "run", "--recorded", "credit_forest", cwd=copy.folder)
+    assert done.returncode == status, done.stdout
+
+
+def test_a_live_run_without_r_says_how_to_get_it(without_r, copy):
+    done = without_r.run("rparity", "run", "credit_forest", cwd=copy.folder)
+    assert (done.returncode, "Install R" in done.stdout) == (2, True)
+
+
+def test_a_read_only_installation_works(without_r, place):
+    project = Project(place / "read only")
+    project.experiment("set.seed(1)\nu <- runif(1)", "import rexact as R\nR.set_seed(1)\nu = R.runif(1)")
+    assert project.rparity("record").status == 0
+    for package in without_r.folder.glob("lib/*/site-packages/rexact"):
+        for cache in package.rglob("__pycache__"):
+            shutil.rmtree(cache)
+    subprocess.run(["chmod", "-R", "a+rX,a-w", without_r.folder, project.folder], check=True)
+    # Permissions do not bind root.
+    user = {"user": NOBODY} if os.geteuid() == 0 else {}
+    done = without_r.run(
+        "rparity", "run", "--recorded", cwd=project.folder, env={"HOME": "/nonexistent"}, **user
+    )
+    subprocess.run(["chmod", "-R", "u+w", without_r.folder, project.folder], check=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_check_works_with_the_users_own_r(with_r, project):
+    def rparity(*arguments):
+        return with_r.run("rparity", *arguments, cwd=project.folder, with_r=True)
+
+    version = subprocess.check_output(["/usr/bin/Rscript", "-e", "cat(format(getRversion()))"], text=True)
+    assert f"ok      R {version}" in rparity("doctor").stdout
+    project.pair(
+        'set.seed(1)\nd <- data.frame(g = factor(c("a", "B")), n = c(1L, NA))\nx <- rnorm(5)\ns <- sd(x)',
+        "import pandas as pd, rexact as R\nR.set_seed(1)\n"
+        "d = pd.DataFrame({'g': ['a', 'B'], 'n': [1, None]})\n"
+        "x = R.rnorm(5)\ns = x.std()",
+    )
+    done = rparity("check", "original.R", "port.py")
+    assert (done.returncode, "ddof=1" in done.stdout, "ok    d, x" in done.stdout) == (1, True, True), (
+        done.stdout
+    )
+    project.edit("port.py", "std()", "std(ddof=1)")
+    for command in (
+        ["check", "original.R", "port.py", "--seeds", "3"],
+        ["init", "original.R", "port.py"],
+        ["record"],
+        ["run", "--recorded"],
+    ):
+        done = rparity(*command)
+        assert done.returncode == 0, done.stdout
