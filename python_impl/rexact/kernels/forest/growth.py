@@ -50,7 +50,7 @@ class Split(NamedTuple):
 
 
 def new_growth(columns: Columns, sampling: Sampling, limits: Limits, state: Words) -> Growth:
-    count, size = columns.x.shape
+    size, count = columns.x.shape
     bag = new_bag(sampling)
     longest = max(size, len(bag.drawn), MAX_LEVELS)
     start, end, queue = np.empty((3, limits.nodes), np.uint32)

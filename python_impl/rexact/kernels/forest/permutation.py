@@ -24,7 +24,7 @@ class Permutation(NamedTuple):
 
 def new_permutation(growth: Growth, rounds: int, measures: int) -> Permutation:
     x = growth.columns.x.copy() if rounds else np.empty((0, 0))
-    count, size = x.shape
+    size, count = x.shape
     tested = np.zeros(growth.limits.nodes, np.int64)
     work = np.empty(count, bool), tested, np.empty(size, np.uint32), new_descent(size)
     return Permutation(rounds, x, *work, *np.zeros((2, count, measures)))
@@ -45,13 +45,13 @@ def trace_predictors(permutation: Permutation, tree: Nodes, nodes: int) -> None:
 @inlined
 def shuffle(growth: Growth, permutation: Permutation, tree: Nodes, rows: Words, column: int) -> None:
     """Shuffle a predictor among the rows, once more, and find their leaves."""
-    values, affected = permutation.x[column], 0
+    values, affected = permutation.x[:, column], 0
     for i in range(len(rows) - 1, -1, -1):
         row, other = rows[np.uintp(i)], rows[np.uintp(index_below(growth.state, i + 1, True))]
         values[row], values[other] = values[other], values[row]
         # A row stays in its leaf unless its value changed and is tested on its way.
         leaf = permutation.descent.leaves[row] = growth.descent.leaves[row]
-        has_changed = values[row] != growth.columns.x[column, row]
+        has_changed = values[row] != growth.columns.x[row, column]
         permutation.affected[np.uintp(affected)] = row
         affected += has_changed & (permutation.tested[leaf] >> (column & 63) & 1)
     descend(tree, permutation.x, growth.columns.levels, permutation.affected[:affected], permutation.descent)
@@ -60,7 +60,7 @@ def shuffle(growth: Growth, permutation: Permutation, tree: Nodes, rows: Words, 
 @inlined
 def restore_predictor(growth: Growth, permutation: Permutation, rows: Words, column: int) -> None:
     for i in range(len(rows)):
-        permutation.x[column, rows[i]] = growth.columns.x[column, rows[i]]
+        permutation.x[rows[i], column] = growth.columns.x[rows[i], column]
 
 
 @inlined

@@ -103,7 +103,7 @@ def sort_entries(growth: Growth, entries: Entries, column: int, size: int) -> No
     else:
         for i in range(size):
             keep_rolled()
-            keys[i] = columns.x[column, entries.rows[i]]
+            keys[i] = columns.x[entries.rows[i], column]
     sort_keys(growth.sorter, size)
     for i in range(size):
         keep_rolled()
@@ -118,8 +118,8 @@ def _order_without_sorting(growth: Growth, entries: Entries, column: int, rows: 
     for i in range(len(rows)):
         keep_rolled()
         row = np.uintp(growth.groups.totals[i])
-        ties_matter |= (growth.columns.x[column, row] == key) & (entries.y[row] != response)
-        key, response = growth.columns.x[column, row], entries.y[row]
+        ties_matter |= (growth.columns.x[row, column] == key) & (entries.y[row] != response)
+        key, response = growth.columns.x[row, column], entries.y[row]
         start, end = end, end + growth.bag.times[row]
         while start < end:
             keep_rolled()

@@ -79,14 +79,14 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
 
 def _check_splittable(training: Training) -> None:
     x = training.columns.x
-    if (x.min(axis=1) == x.max(axis=1)).all():
+    if (x == x[0]).all():
         raise RexactError("Every predictor is constant, so no tree can be split. R would try for ever.")
 
 
 def _grow_batches(
     kernel: Callable[[Nodes, Ints, Doubles], int], growth: Growth, errors: Doubles, samples: Samples | None
 ) -> tuple[list[Batch], Ints]:
-    (count, size), limits = growth.columns.x.shape, growth.limits
+    (size, count), limits = growth.columns.x.shape, growth.limits
     # Drawing by weight without replacement visits every row for every draw.
     is_quadratic = len(growth.bag.chances) and not growth.sampling.replace
     work = size * (limits.mtry + 16 + (len(growth.bag.drawn) if is_quadratic else 0))

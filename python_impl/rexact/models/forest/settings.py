@@ -134,7 +134,7 @@ def _stratified(settings: Settings, training: Training) -> Sampling:
 
 
 def limits_of(settings: Settings, training: Training, sampling: Sampling) -> Limits:
-    count = len(training.columns.x)
+    count = len(training.columns.levels)
     leaves = max(int(sampling.sizes.sum()), 2)  # even a root of one row is searched
     mtry, nodesize = (math.isqrt(count), 1) if training.classes else (count // 3, 5)
     if settings.mtry is not None:

@@ -33,8 +33,7 @@ def training_of(x: Doubles, response: Variable, levels: Ints | None = None) -> T
         raise RexactError("A forest needs at least one predictor.")
     if max(x.max(), -x.min()) > _LARGEST_VALUE:
         raise RexactError(f"A predictor exceeds {_LARGEST_VALUE:.3g}, so its thresholds would overflow.")
-    by_column = np.require(x.T, np.float64, ["C", "W"])
-    columns = code_columns(by_column, np.zeros(count, np.int64) if levels is None else levels)
+    columns = code_columns(x, np.zeros(count, np.int64) if levels is None else levels)
     if response.kind in ("numeric", "logical"):
         is_whole = response.is_integer or response.kind == "logical"
         mean = arithmetic.mean(response.codes if is_whole else response.values)
@@ -64,7 +63,7 @@ def level_counts(predictors: tuple[Variable, ...]) -> Ints:
 
 def predictor_matrix(frame: Frame, levels: Ints) -> Doubles:
     """R's `data.matrix`, but with the levels of factors numbered from 0."""
-    x = frame.data_matrix("F")
+    x = frame.data_matrix()
     if levels.any():
         x -= levels > 0
     return x

@@ -38,8 +38,8 @@ class Trees(NamedTuple):
         length = min(_BLOCK_ROWS, len(x) // threads + 1)
 
         def tally_block(start: int) -> None:
-            block = np.array(x[start : start + length].T, np.float64, order="C")
-            work = np.arange(block.shape[1], dtype=np.uint32), new_descent(length)
+            block = np.require(x[start : start + length], np.float64, ["C", "W"])
+            work = np.arange(len(block), dtype=np.uint32), new_descent(length)
             for batch in self.batches:
                 tally_trees(*batch, block, self.levels, work, self.mean, out[start : start + length])
 
