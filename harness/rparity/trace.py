@@ -29,6 +29,7 @@ class Origin:
     assignments: int = 1  # how many top-level statements assign the name
     stream: str | None = None  # a digest of R's generator, once it is seeded
     last_draw: int | None = None  # the latest step that drew from R's generator
+    last_simulation: int | None = None  # the latest step that simulated data under a replaced seed
 
 
 @dataclass(frozen=True)

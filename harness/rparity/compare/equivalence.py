@@ -12,7 +12,7 @@ from rparity.values.model import Data
 
 CONFIDENCE = 0.95
 POWER = 0.9
-FEWEST_RUNS_FOR_VECTORS = 5
+FEWEST_RUNS = 5  # for a vector, and for numbers that repeat themselves
 
 Outcome = Literal["equivalent", "different", "undecided"]
 
@@ -38,6 +38,9 @@ def compare_means(r: Data, python: Data, margin: Margin) -> Equivalence:
     mean, error = _mean_and_error(differences)
     reach = _critical(len(r)) * error
     outcome, needed = _decide(excesses, len(r))
+    # A few runs of a count or an error rate can tie by chance, and so seem free of noise.
+    if len(r) < FEWEST_RUNS and len(np.unique(differences.astype(np.float32))) < len(r):
+        outcome, needed = "undecided", max(needed or 0, FEWEST_RUNS)
     return Equivalence(outcome, mean, mean - reach, mean + reach, needed)
 
 

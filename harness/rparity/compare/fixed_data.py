@@ -3,38 +3,57 @@
 On changing data R lies so far from itself that a wrong port would look close.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from rparity.compare.elements import as_numbers
-from rparity.compare.over_seeds import DISTANCE_FROM, is_noise, varies
-from rparity.trace import Trace
-from rparity.values.model import Array, Opaque, leaves
+from rparity.compare.variation import LONG, is_noise, table_of, varying
+from rparity.trace import Origin, Trace
+from rparity.values.model import Array, Data, leaves
+from rparity.values.names import python_name
 
 
-def changing_data(runs: Sequence[Trace]) -> Iterator[tuple[int, str]]:
-    """The step and name of each R variable that holds random data or a random choice of rows."""
-    for name, seen in runs[0].observations.items():
-        # A bagging loop's own rows are part of the model.
-        if seen.origin.role != "value" or isinstance(seen.value, Opaque):
-            continue
-        values = [run.observations[name].value for run in runs if name in run.observations]
-        parts = ([leaf for leaf in leaves(value) if isinstance(leaf, Array)] for value in values)
-        if any(_is_random_data(arrays) for arrays in zip(*parts, strict=False)):
-            yield seen.origin.step, name
+class ChangingData:
+    def __init__(self, runs: Sequence[Trace], borrowed: Collection[str]) -> None:
+        self._runs = runs
+        self._borrowed = set(map(python_name, borrowed))
+
+    def before(self, origin: Origin) -> str | None:
+        """Says what changed before a value was assigned. `origin` is from a run whose seeds were replaced."""
+        if name := next((name for step, name in self._variables if step < origin.step), None):
+            return f"{name} changes from run to run"
+        # A value that its own statement simulates is a result, not data.
+        if (step := origin.last_simulation) is not None and step < origin.step:
+            return f"line {self._runs[-1].steps[step].line} of the R script simulates new data in each run"
+        return None
+
+    @cached_property
+    def _variables(self) -> list[tuple[int, str]]:
+        return [
+            (seen.origin.step, name)
+            for name, seen in self._runs[0].observations.items()
+            # A bagging loop's own rows are part of the model.
+            if seen.origin.role == "value" and any(self._is_data(name, part) for part in self._parts(name))
+        ]
+
+    def _parts(self, name: str) -> Iterator[Sequence[Array]]:
+        values = [run.observations[name].value for run in self._runs if name in run.observations]
+        arrays = ([leaf for leaf in leaves(value) if isinstance(leaf, Array)] for value in values)
+        return zip(*arrays, strict=False)
+
+    def _is_data(self, name: str, runs: Sequence[Array]) -> bool:
+        """Whether it changes, and is borrowed, a choice of rows, or drawn afresh."""
+        if max(run.data.size for run in runs) < LONG:
+            return False
+        if len({run.data.shape for run in runs}) > 1:
+            return True
+        if not varying(runs).any():
+            return False
+        table = table_of(runs)
+        return python_name(name) in self._borrowed or _are_row_numbers(table) or is_noise(table)
 
 
-def _is_random_data(arrays: Sequence[Array]) -> bool:
-    first = arrays[0]
-    if first.data.size < DISTANCE_FROM or not varies(arrays):
-        return False
-    if any((array.kind, array.data.shape) != (first.kind, first.data.shape) for array in arrays):
-        return True
-    if first.kind == "text":
-        return is_noise(np.stack([array.data.ravel() for array in arrays]))
-    runs = np.stack(
-        [np.nan_to_num(as_numbers(array.data).real.ravel(), posinf=0, neginf=0) for array in arrays]
-    )
-    are_row_numbers = (runs == np.round(runs)).all() and (np.diff(runs) > 0).all()
-    return bool(are_row_numbers) or is_noise(runs)
+def _are_row_numbers(table: Data) -> bool:
+    """Sorted, they change too little to pass for noise."""
+    return table.dtype != object and bool((table == np.round(table)).all() and (np.diff(table) > 0).all())

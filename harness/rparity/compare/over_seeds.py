@@ -1,140 +1,161 @@
 """Judges a value from all runs over seeds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from rparity.compare.comparison import Comparison
-from rparity.compare.elements import as_numbers, compare_elements
-from rparity.compare.equivalence import FEWEST_RUNS_FOR_VECTORS, Equivalence, compare_distances, compare_means
-from rparity.compare.place import Place, r_element
+from rparity.compare.equivalence import FEWEST_RUNS, Equivalence, compare_distances, compare_means
+from rparity.compare.place import r_element
 from rparity.compare.structure import Pair
-from rparity.config.model import Rule, Tolerance
+from rparity.compare.variation import LONG, is_noise, table_of, varying
+from rparity.config.model import Rule
 from rparity.errors import ParityError
-from rparity.values.model import Array, Data, plain
+from rparity.values.model import Data, Mask
 
-# In a shorter vector, such as a model's coefficients, the largest element's noise would hide the others.
-DISTANCE_FROM = 10
+# Where some elements are this many times as noisy as others, they would hide a mistake in those.
+_UNEVEN_NOISE = 30
+
+_HOLD = "Keep the seed calls that make the data with --hold-seeds, and set another seed before the model"
+_CONSTANT_PORT = (
+    "changes with the seed in R, and never in the port. Seed the port with np.random.seed(), random.seed() "
+    "or rexact.set_seed(), in a call that --hold-seeds does not hold, and fix no random_state; "
+    "or derive its seeds from the environment variable RPARITY_RUN"
+)
 
 
 @dataclass(frozen=True)
 class Tested:
     place: str
-    by_distance: bool
+    method: Literal["means", "distance", "scaled distance", "constant"]
     result: Equivalence
     r_mean: float = 0.0
+    near_zero: bool = False  # R's runs leave even the sign of its mean in doubt
+
+
+@dataclass(frozen=True)
+class _Runs:
+    """Some elements of a pair of arrays. A row is a run."""
+
+    r: Data
+    python: Data
+    r_varies: Mask
+    python_varies: Mask
+    differs: Mask  # by the ordinary rules, in some run
+
+    def take(self, elements: Data) -> "_Runs":
+        return _Runs(*(field[..., elements] for field in vars(self).values()))
 
 
 def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> list[Tested]:
     """No tests means that the ordinary rules decide, in every run.
 
-    Raises ParityError if the value cannot be judged. `unfixed` names data that changed between runs.
+    Raises ParityError if the value cannot be judged. `unfixed` says which data changed between runs.
     """
-    if all(run.agrees for run in runs):
+    if all(run.agrees for run in runs) or all(run.mismatches for run in runs):
         return []
     if len({tuple((pair.place, pair.r.data.shape) for pair in run.pairs) for run in runs}) > 1:
         raise ParityError("its size changes from run to run; compare a single number, such as its length")
     if any(run.mismatches for run in runs):
         return []
-    differing = [{id(each.pair) for each in run.differences} for run in runs]
+    positions = {id(each.pair): each.positions for run in runs for each in run.differences}
     tests: list[Tested] = []
     for pairs in zip(*(run.pairs for run in runs), strict=True):
-        if not any(id(pair) in ids for pair, ids in zip(pairs, differing, strict=True)):
+        differs = np.zeros(pairs[0].r.data.size, bool)
+        for pair in pairs:
+            differs[positions.get(id(pair), [])] = True
+        if not differs.any():
             continue
-        r_varies, python_varies = (
-            varies([getattr(pair, side) for pair in pairs]) for side in ("r", "python")
-        )
-        if pairs[0].is_row_labels or not (r_varies or python_varies):
+        if (table := _table(pairs, differs)) is None:
             return []
-        if not python_varies:
-            raise ParityError(
-                "R's value changes with the seed and the port's never does. Seed the port with "
-                "np.random.seed(), random.seed() or rexact.set_seed(), or derive its random_state "
-                "from the environment variable RPARITY_RUN"
-            )
-        tests += _test(pairs, rule, unfixed, r_varies)
+        for place, elements in _parts(pairs[0], differs):
+            tests += _test(place, table.take(elements), rule, unfixed)
     return tests
 
 
-def varies(arrays: Sequence[Array]) -> bool:
-    """Beyond the default tolerance: threads may move the last bits of a result that is not random."""
-    first = arrays[0]
-    return any(
-        (array.kind, array.data.shape) != (first.kind, first.data.shape)
-        or len(compare_elements(Pair(Place("", ""), *_same_gaps(first, array)), Tolerance()).positions)
-        for array in arrays[1:]
-    )
-
-
-def _same_gaps(first: Array, other: Array) -> tuple[Array, Array]:
-    return replace(first, missing=first.gaps), replace(other, missing=other.gaps)
-
-
-def _test(pairs: Sequence[Pair], rule: Rule, unfixed: str | None, r_varies: bool) -> list[Tested]:
-    first = pairs[0]
-    present = ~first.r.gaps.ravel()
+def _table(pairs: Sequence[Pair], differs: Mask) -> _Runs | None:
+    """None if the difference is not a matter of chance."""
+    r, python = [pair.r for pair in pairs], [pair.python for pair in pairs]
+    r_varies, python_varies = varying(r), varying(python)
+    r_gaps, python_gaps = (np.stack([each.gaps.ravel() for each in side]) for side in (r, python))
+    always_lopsided = (r_gaps != python_gaps).all(axis=0).any()
+    if pairs[0].is_row_labels or always_lopsided or not (r_varies | python_varies).any():
+        return None
+    if ((r_gaps | python_gaps).any(axis=0) & (differs | r_varies | python_varies)).any():
+        raise ParityError(f"{pairs[0].place.r} is missing or NaN in some runs")
     if any(
-        not np.array_equal(~side.gaps.ravel(), present) for pair in pairs for side in (pair.r, pair.python)
+        each.kind not in ("number", "logical", "text") or each.data.dtype == complex for each in r + python
     ):
-        raise ParityError(f"{first.place.r} is missing in some runs or on one side only")
-    r, python = (
-        _table([pair.r for pair in pairs])[:, present],
-        _table([pair.python for pair in pairs])[:, present],
-    )
-    if r.shape[1] < DISTANCE_FROM:
-        if r.dtype == object:
-            raise ParityError(f"{first.place.r} is text that changes with the seed; compare a number instead")
-        differing = {at for pair in pairs for at in compare_elements(pair, rule.tolerance).positions}
-        return [
-            _test_element(first.place.r + r_element(first.r, at), ours, theirs, rule)
-            for at, ours, theirs in zip(np.flatnonzero(present).tolist(), r.T, python.T, strict=True)
-            if at in differing
+        raise ParityError("only text and real numbers can be")
+    return _Runs(table_of(r), table_of(python), r_varies, python_varies, differs)
+
+
+def _parts(pair: Pair, differs: Mask) -> Iterator[tuple[str, Data]]:
+    """What gets a test of its own: a long vector, each long column or row of a matrix, or each element."""
+    name, shape = pair.place.r, pair.r.data.shape
+    grid = np.arange(len(differs)).reshape(shape[0], -1)
+    if len(grid) >= LONG:
+        parts = [
+            (f"{name}[, {at}]" if grid.shape[1] > 1 else name, part) for at, part in enumerate(grid.T, 1)
         ]
-    _check_distance_applies(r, unfixed, r_varies)
-    return [Tested(first.place.r, True, compare_distances(r, python, rule.distance_limit))]
+    elif grid.shape[1] >= LONG:
+        parts = [(f"{name}[{at}, ]", part) for at, part in enumerate(grid, 1)]
+    else:
+        parts = [(name + r_element(pair.r, at), np.array([at])) for at in range(grid.size)]
+    return ((place, elements) for place, elements in parts if differs[elements].any())
 
 
-def _test_element(place: str, r: Data, python: Data, rule: Rule) -> Tested:
-    result = compare_means(r, python, rule.margin)
-    if not any(
-        varies([plain("number", side[at : at + 1]) for at in range(len(side))]) for side in (r, python)
-    ):
-        result = replace(result, outcome="different")  # it never varies, so it gets no margin
-    return Tested(place, False, result, float(r.mean()))
+def _test(place: str, runs: _Runs, rule: Rule, unfixed: str | None) -> list[Tested]:
+    changing = runs.r_varies | runs.python_varies
+    # Among predicted classes, a few may come out one way in all of R's runs and the other way in the port's.
+    are_classes = runs.r.dtype == object or (runs.r == np.round(runs.r)).all()
+    if (runs.differs & ~changing).any() and not (are_classes and changing.any()):
+        return [Tested(place, "constant", Equivalence("different", 0, 0, 0))]
+    if not runs.python_varies.any():
+        raise ParityError(f"{place} {_CONSTANT_PORT}")
+    used = runs.take(changing | runs.differs)
+    if used.r.dtype != object and not (np.isfinite(used.r).all() and np.isfinite(used.python).all()):
+        raise ParityError(f"{place} is infinite in some runs")
+    if len(changing) == 1:
+        return [_test_means(place, runs.r[:, 0], runs.python[:, 0], rule)]
+    _check_distance_applies(place, runs, unfixed)
+    return list(_test_distances(place, used, rule.distance_limit))
 
 
-def _table(arrays: Sequence[Array]) -> Data:
-    """A row for each run."""
-    if all(array.kind == "text" for array in arrays):
-        return np.stack([array.data.ravel() for array in arrays])
-    if all(array.kind in ("number", "logical") for array in arrays):
-        table = np.stack([np.where(array.gaps, 0, as_numbers(array.data)).ravel() for array in arrays])
-        if table.dtype == float and np.isfinite(table).all():
-            return table
-    raise ParityError("only text and finite real numbers can be judged over seeds")
+def _test_means(place: str, r: Data, python: Data, rule: Rule) -> Tested:
+    if r.dtype == object:
+        raise ParityError(f"{place} is text that changes with the seed; compare a number instead")
+    near_zero = bool(r.min() <= 0 <= r.max())
+    return Tested(place, "means", compare_means(r, python, rule.margin), float(r.mean()), near_zero)
 
 
-def _check_distance_applies(r: Data, unfixed: str | None, r_varies: bool) -> None:
-    if len(r) < FEWEST_RUNS_FOR_VECTORS:
-        raise ParityError(f"a vector needs at least {FEWEST_RUNS_FOR_VECTORS} seeds")
-    if not r_varies:
-        raise ParityError("the port's value changes with the seed, and R's never does")
+def _test_distances(place: str, runs: _Runs, limit: float) -> Iterator[Tested]:
+    yield Tested(place, "distance", compare_distances(runs.r, runs.python, limit))
+    if runs.r.dtype == object:
+        return
+    # Counts and shares of votes repeat themselves, and a few runs say little about their noise.
+    smooth = runs.take(runs.r_varies & np.diff(np.sort(runs.r, axis=0), axis=0).all(axis=0))
+    noise = np.hypot(smooth.r.std(axis=0), smooth.python.std(axis=0))
+    if len(noise) and noise.max() > _UNEVEN_NOISE * noise.min():
+        yield Tested(
+            place, "scaled distance", compare_distances(smooth.r / noise, smooth.python / noise, limit)
+        )
+
+
+def _check_distance_applies(place: str, runs: _Runs, unfixed: str | None) -> None:
+    if len(runs.r) < FEWEST_RUNS:
+        raise ParityError(f"a vector needs at least {FEWEST_RUNS} seeds")
+    if not runs.r_varies.any():
+        raise ParityError(
+            f"{place} changes with the seed in the port, and never in R. If R's result is random, "
+            "it needs a set.seed() call that --hold-seeds does not hold"
+        )
     if unfixed:
+        raise ParityError(f"vectors are judged on fixed data, and {unfixed}. {_HOLD}")
+    if is_noise(runs.r):
         raise ParityError(
-            f"vectors are judged on fixed data, and {unfixed} changes from run to run. Keep the seed calls "
-            "that make the data with --hold-seeds, and set another seed before the model"
+            f"R's own runs of {place} are so unlike each other that any port would look as close. {_HOLD}; "
+            "or compare summaries, such as the mean and sd"
         )
-    if is_noise(r):
-        raise ParityError(
-            "R's own runs are unlike each other, so any port would look as close. If the data are random, "
-            "keep them fixed with --hold-seeds; otherwise compare summaries, such as the mean and sd"
-        )
-
-
-def is_noise(runs: Data) -> bool:
-    """Whether less than half of what sets the elements apart carries over from run to run."""
-    if runs.dtype == object:
-        shares = np.unique(runs.astype(str), return_counts=True)[1] / runs.size
-        return bool((runs[1:] != runs[:-1]).mean() > (1 - np.square(shares).sum()) / 2)
-    return bool(runs.var(axis=0, ddof=1).mean() > runs.var() / 2)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
+from rparity.compare.fixed_data import ChangingData
 from rparity.compare.pairing import BORROWED, find_key, pair_values, why_absent
 from rparity.config.model import Experiment, Probe, Request
 from rparity.config.table import nearest
@@ -44,6 +44,7 @@ class _Judge:
         self._runs = list(zip(r, python, strict=True))
         self._r, self._python = self._runs[0]
         self._pairing = pair_values(experiment, self._r, self._python)
+        self._changing_data = ChangingData(r, experiment.use_r)
         self._cases: dict[str, Case] = {}
         self._checkpoints: list[Checkpoint] = []
         borrowed = (_observation(self._r, Probe(name)) for name in experiment.use_r)
@@ -79,14 +80,17 @@ class _Judge:
 
     def _value(self, request: Request) -> ValueResult:
         cases: list[Case] = []
-        for r_trace, python_trace in self._runs:
+        origins = []
+        for run, (r_trace, python_trace) in enumerate(self._runs):
             r, python = _observation(r_trace, request.r), _observation(python_trace, request.python)
             if r is None or python is None:
                 sides = (("R", r, r_trace, request.r), ("Python", python, python_trace, request.python))
                 why = tuple(
                     why_absent(trace, probe, side) for side, seen, trace, probe in sides if seen is None
                 )
-                return ValueResult(request.name, "error", details=why)
+                when = [f"In run {run} over seeds:"] if run else []
+                return ValueResult(request.name, "error", details=(*when, *why))
+            origins.append(r.origin)
             if not cases:
                 self._checkpoints.append(Checkpoint(request.name, r.origin, python.origin))
             cases.append(Case(request, r.value, python.value))
@@ -97,8 +101,7 @@ class _Judge:
         else:
             from rparity.judging.seeds import judge_over_seeds  # scipy takes a while to load
 
-            unfixed = next((name for step, name in self._changing_data if step < point.r.step), None)
-            value = judge_over_seeds(cases, unfixed)
+            value = judge_over_seeds(cases, self._changing_data.before(origins[-1]))
         if case.comparison.agrees and point.r.last_draw == point.r.step:
             self._matched_draws.add(point.r.step)
         hint = old_sampler_hint(self._r) if value.verdict == "fail" and case.r_misses else None
@@ -114,12 +117,6 @@ class _Judge:
         ]
         hint = stream_hint(point, self._python, self._matched_draws)
         return replace(case, inputs=dict(earlier[-_INPUTS_IN_SIGHT:]), stream_hint=hint)
-
-    @cached_property
-    def _changing_data(self) -> list[tuple[int, str]]:
-        from rparity.compare.fixed_data import changing_data
-
-        return list(changing_data([r for r, _ in self._runs]))
 
     def _is_omission(self, value: ValueResult) -> bool:
         """Nobody asked for this value, and a part of it, such as a function in a list, cannot be compared."""

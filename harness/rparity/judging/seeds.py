@@ -1,75 +1,122 @@
 """The verdict on one value from all runs over seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rparity.compare.equivalence import CONFIDENCE
+from rparity.compare.equivalence import CONFIDENCE, Equivalence
 from rparity.compare.over_seeds import Tested, judge_runs
 from rparity.compare.reference import published
-from rparity.config.model import Rule
+from rparity.config.model import MAX_SEEDS, Rule
 from rparity.errors import ParityError
 from rparity.judging.value import Case, against_each_other, against_published
 from rparity.result import Distribution, ValueResult
 from rparity.values.model import single_number
 
 _MOST_TESTS = 6
+_WORST_FIRST = ("different", "undecided", "equivalent")
 
 
 def judge_over_seeds(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
     """Run 0 is the scripts as they stand, so it alone is held to a published number."""
-    first = cases[0]
     result = _equivalence(cases, unfixed)
     if (distribution := _distribution(cases)) is not None:
         result = replace(result, distribution=distribution, notes=(*result.notes, *_standing(distribution)))
-    return against_published(first, result)
+    return against_published(cases[0], result)
 
 
 def _equivalence(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
-    request = cases[0].request
+    name, rule = cases[0].request.name, cases[0].request.rule
     if unjudged := next((case for case in cases if case.comparison.unjudged), None):
         return against_each_other(unjudged)
     try:
-        tests = judge_runs([case.comparison for case in cases], request.rule, unfixed)
+        tests = judge_runs([case.comparison for case in cases], rule, unfixed)
     except ParityError as error:
-        return ValueResult(request.name, "error", details=(f"It cannot be judged over seeds: {error}.",))
+        return ValueResult(name, "error", details=(f"It cannot be judged over seeds: {error}.",))
     if not tests:
-        results = (against_each_other(case) for case in cases)
-        return next((result for result in results if result.verdict != "pass"), against_each_other(cases[0]))
-    tests.sort(key=lambda test: test.result.outcome == "equivalent")
+        return _by_ordinary_rules(cases)
+    tests.sort(key=lambda test: (_WORST_FIRST.index(test.result.outcome), -abs(test.result.estimate)))
     lead = tests[0]
+    passes = lead.result.outcome == "equivalent"
+    shown = [test for test in tests if passes or test.result.outcome != "equivalent"][:_MOST_TESTS]
+    difference, tolerance = _cells(lead, rule)
     return ValueResult(
-        request.name,
-        "pass" if lead.result.outcome == "equivalent" else "fail",
-        difference=f"ratio {lead.result.estimate:.3g}"
-        if lead.by_distance
-        else _gap(lead, lead.result.estimate, request.rule),
-        tolerance=f"ratio below {request.rule.distance_limit:g}"
-        if lead.by_distance
-        else f"margin {request.rule.margin}",
-        reason=request.rule.reason,
-        details=tuple(_finding(test, request.rule, len(cases)) for test in tests[:_MOST_TESTS]),
+        name,
+        "pass" if passes else "fail",
+        difference=difference,
+        tolerance=tolerance,
+        reason=rule.reason,
+        details=tuple(_finding(test, rule, len(cases)) for test in shown),
+        hints=() if passes else tuple(_hints(shown, rule)),
     )
+
+
+def _by_ordinary_rules(cases: Sequence[Case]) -> ValueResult:
+    first = against_each_other(cases[0])
+    if first.verdict == "pass":
+        for run, result in enumerate(map(against_each_other, cases[1:]), 1):
+            if result.verdict != "pass":
+                return replace(result, details=(f"In run {run} over seeds:", *result.details))
+    elif cases[0].stream_hint is not None and not cases[0].comparison.mismatches:
+        # The hint about streams would advise judging over seeds.
+        hints = tuple(hint for hint in first.hints if hint != cases[0].stream_hint)
+        unmoved = (
+            "This difference does not change with the seed, so it gets no margin. If the value is random, "
+            "each script needs a seed call that --hold-seeds does not hold."
+        )
+        return replace(first, hints=(*hints, unmoved))
+    return first
+
+
+def _cells(test: Tested, rule: Rule) -> tuple[str, str]:
+    """The difference and the tolerance, for a table."""
+    if test.method == "constant":
+        return "in every run", str(rule.tolerance)
+    if test.method == "means":
+        return _gap(test, test.result.estimate, rule), f"margin {rule.margin}"
+    return f"ratio {test.result.estimate:.3g}", f"ratio below {rule.distance_limit:g}"
 
 
 def _gap(test: Tested, size: float, rule: Rule) -> str:
-    return (
-        f"{100 * size / abs(test.r_mean):+.3g}%" if rule.margin.relative and test.r_mean else f"{size:+.3g}"
-    )
+    if rule.margin.relative and not test.near_zero:
+        return f"{100 * size / abs(test.r_mean):+.3g}%"
+    return f"{size:+.3g}"
 
 
 def _finding(test: Tested, rule: Rule, runs: int) -> str:
     result = test.result
-    interval = f"{2 * CONFIDENCE - 1:.0%} interval"
-    if test.by_distance:
-        found = (
-            f"Python lies {result.estimate:.3g} times as far from R as R from itself "
-            f"({interval} {result.low:.3g} to {result.high:.3g}; limit {rule.distance_limit:g})"
+    if test.method == "constant":
+        return (
+            f"{test.place}: different. A part that never changes with the seed differs, and gets no margin."
         )
-    else:
+    interval = f"{2 * CONFIDENCE - 1:.0%} interval"
+    if test.method == "means":
         estimate, low, high = (_gap(test, size, rule) for size in (result.estimate, result.low, result.high))
         found = f"Python's mean is off by {estimate} ({interval} {low} to {high}; margin {rule.margin})"
-    needed = f" About {result.seeds_needed:,} seeds would settle it." if result.seeds_needed else ""
-    return f"{test.place}: {result.outcome} over {runs} seeds. {found}.{needed}"
+    else:
+        units = ", with each element in units of its own noise" if test.method == "scaled distance" else ""
+        found = (
+            f"Python lies {result.estimate:.3g} times as far from R as R from itself{units} "
+            f"({interval} {result.low:.3g} to {result.high:.3g}; limit {rule.distance_limit:g})"
+        )
+    return f"{test.place}: {result.outcome} over {runs} seeds. {found}.{_outlook(result)}"
+
+
+def _outlook(result: Equivalence) -> str:
+    if result.outcome != "undecided":
+        return ""
+    if result.seeds_needed is None:
+        return " These runs cannot tell how many seeds would settle it."
+    if result.seeds_needed > MAX_SEEDS:
+        return f" It would take more than {MAX_SEEDS:,} seeds to settle it."
+    return f" About {result.seeds_needed:,} seeds would settle it."
+
+
+def _hints(tests: Sequence[Tested], rule: Rule) -> Iterator[str]:
+    if rule.margin.relative and any(test.near_zero for test in tests):
+        yield (
+            "R's runs lie around zero, where a relative margin leaves next to no room. "
+            "Set an absolute one, such as --margin 0.01."
+        )
 
 
 def _distribution(cases: Sequence[Case]) -> Distribution | None:
@@ -86,7 +133,7 @@ def _distribution(cases: Sequence[Case]) -> Distribution | None:
 def _standing(distribution: Distribution) -> list[str]:
     if (number := distribution.published) is None:
         return []
-    r, python = (
-        sum(run < number for run in side) / len(side) for side in (distribution.r, distribution.python)
-    )
-    return [f"The published number lies above {r:.0%} of R's runs and {python:.0%} of Python's."]
+    r, python = (sum(run < number for run in side) for side in (distribution.r, distribution.python))
+    return [
+        f"The published number lies above {r} of R's {len(distribution.r)} runs and {python} of Python's."
+    ]

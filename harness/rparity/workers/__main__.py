@@ -1,10 +1,12 @@
 """A worker process: runs one script, once or once for each seed, and leaves the outcomes in its mailbox."""
 
+import gc
 import os
 import signal
 import sys
 import traceback
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -31,7 +33,6 @@ def main(mailbox: Mailbox, side: str) -> None:
     if job.runs == 1:
         _run(script, job, mailbox, 0)
     else:
-        script.preload()
         _fork_runs(script, job, mailbox)
 
 
@@ -48,26 +49,34 @@ def _run(script: "Language", job: Job, mailbox: Mailbox, run: int) -> None:
 
 def _fork_runs(script: "Language", job: Job, mailbox: Mailbox) -> None:
     """Start-up is paid once. This process never runs the script itself, so it is safe to fork."""
+    script.preload()
     waiting = list(reversed(range(job.runs)))
     running: dict[int, int] = {}
     while waiting or running:
+        gc.freeze()  # a fork's collector would otherwise visit, and so copy, every object
         while waiting and len(running) < core_count():
             run = waiting.pop()
             if not (child := os.fork()):
-                _finish(lambda: _run(script, job, mailbox, run), mailbox.outcome(run))  # noqa: B023
+                _finish(partial(_run, script, job, mailbox, run), mailbox.outcome(run))
             running[child] = run
         child, status = os.wait()
-        if child in running and (status or not mailbox.outcome(running[child]).exists()):
-            _give_up(child, status, running, mailbox)
-        running.pop(child, None)
+        if child not in running:  # a package started it while loading
+            continue
+        run = running.pop(child)
+        if status or not mailbox.outcome(run).exists():
+            _give_up(run, status, running, mailbox)
+        if run == 0 and waiting:  # it shows which packages load only when they are needed
+            script.preload(receive(mailbox.outcome(0)).versions)
 
 
 def _give_up(failed: int, status: int, running: dict[int, int], mailbox: Mailbox) -> NoReturn:
-    """Ends as the failed run did, with only its position left to blame."""
-    for child in running.keys() - {failed}:
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-        mailbox.position(running[child]).unlink(missing_ok=True)
+    """Ends as the earliest run that fails did, so that the message does not depend on which was quickest."""
+    for child, run in running.items():
+        if run > failed:
+            os.kill(child, signal.SIGKILL)
+        ending = os.waitpid(child, 0)[1]
+        if run < failed and (ending or not mailbox.outcome(run).exists()):
+            failed, status = run, ending
     if os.WIFSIGNALED(status):
         os.kill(os.getpid(), os.WTERMSIG(status))
     os._exit(os.WEXITSTATUS(status))

@@ -43,6 +43,7 @@ class Effects:
     rebound: Sequence[str]
     stream: Data | None  # the state of R's generator, once it is seeded
     drew: bool = False
+    simulated: bool = False
     warnings: Sequence[str] = ()
     files: Mapping[str, str] = field(default_factory=dict)
 
@@ -57,8 +58,8 @@ class Language(Protocol):
     lines: list[str]
     statements: list[Statement]
 
-    def preload(self) -> None:
-        """Load the packages that the script will, without running it."""
+    def preload(self, packages: Collection[str] = ()) -> None:
+        """Load these packages and those that the script names, without running it."""
 
     def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None: ...
 
@@ -131,7 +132,8 @@ class Tracer:
         self._collect(effects, statement.line)
         stream = None if effects.stream is None else hashlib.sha256(effects.stream.tobytes()).hexdigest()[:16]
         last_draw = self._now.step if effects.drew else self._now.last_draw
-        self._now = replace(self._now, stream=stream, last_draw=last_draw)
+        last_simulation = self._now.step if effects.simulated else self._now.last_simulation
+        self._now = replace(self._now, stream=stream, last_draw=last_draw, last_simulation=last_simulation)
         for name in self._origins.keys() - effects.names:
             del self._origins[name]
         # The text shows assignments of an equal value; the bindings show those made inside a call.

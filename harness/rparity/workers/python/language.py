@@ -13,7 +13,7 @@ import sys
 import traceback
 import types
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -26,7 +26,7 @@ from rparity.values.model import Value
 from rparity.values.to_python import to_python
 from rparity.workers.job import Job
 from rparity.workers.python import syntax
-from rparity.workers.python.streams import Streams, is_library
+from rparity.workers.python.streams import Streams, is_library, preload_rexact
 from rparity.workers.seeds import SeedSwap
 from rparity.workers.tracer import MAX_WARNINGS, Effects, ScriptError, Statement
 
@@ -62,7 +62,7 @@ class PythonScript:
         sys.path.insert(0, str(job.script.parent))
         sys.dont_write_bytecode = True  # no __pycache__ beside the user's modules
 
-    def preload(self) -> None:
+    def preload(self, packages: Collection[str] = ()) -> None:
         for node in self._nodes:
             if not isinstance(node, ast.Import | ast.ImportFrom):
                 continue
@@ -72,6 +72,8 @@ class PythonScript:
                 spec = importlib.util.find_spec(module.partition(".")[0])
                 if spec and is_library(spec.origin or ""):
                     exec(self._compiled(node), {})
+        if "rexact" in packages:
+            preload_rexact("\n".join(self.lines))
 
     def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
         self._streams = Streams(swap, self._job.sample_kind, over_seeds=self._job.runs > 1)

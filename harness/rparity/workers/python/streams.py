@@ -1,9 +1,12 @@
 """Python's random streams. This is the one place where rparity touches rexact."""
 
 import functools
+import math
 import random
+import re
 import sys
 import sysconfig
+import zlib
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
@@ -20,6 +23,12 @@ _LIBRARIES = (sysconfig.get_path("stdlib"), str(Path(rexact.stream.__file__).par
 
 def is_library(path: str) -> bool:
     return path.startswith(_LIBRARIES) or not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+
+
+def preload_rexact(script: str) -> None:
+    """rexact imports each part on first use, which every fork would do again."""
+    for name in set(re.findall(r"\.(\w+)\(", script)) & set(dir(rexact)):
+        getattr(rexact, name)
 
 
 class Streams:
@@ -51,8 +60,9 @@ def _swapping(set_seed: Callable[..., None], swap: SeedSwap) -> Callable[..., No
     @functools.wraps(set_seed)
     def swapped(seed: Any = None, *arguments: Any, **options: Any) -> None:
         seed = options.pop("a", seed)  # the name that random.seed gives it
-        if isinstance(seed, Real) and not is_library(sys._getframe(1).f_code.co_filename):
-            whole = int(float(seed))
+        if seed is not None and not is_library(sys._getframe(1).f_code.co_filename):
+            # R truncates a fraction. numpy also takes arrays, and random takes text.
+            whole = math.trunc(float(seed)) if isinstance(seed, Real) else zlib.crc32(repr(seed).encode())
             seed = seed if (replacement := swap(whole)) == whole else replacement
         set_seed(seed, *arguments, **options)
 

@@ -2,17 +2,22 @@
 
 state <- list2env(list(
   variables = list(), warnings = character(), files = character(), seen_files = character(),
-  seeded = FALSE, drew = FALSE, sampled = FALSE
+  seeded = FALSE, drew = FALSE, sampled = FALSE, held = FALSE, simulated = 0
 ))
 
-# Changes the function in base itself, because masking would miss `base::f()` and calls from packages.
-prepend <- function(name, code) {
-  changed <- baseenv()[[name]]
+# Changes the function in its package, because masking would miss `base::f()` and calls from packages.
+prepend <- function(name, code, homes = list(baseenv())) {
+  changed <- homes[[1]][[name]]
   body(changed) <- call("{", code, body(changed))
-  unlockBinding(name, baseenv())
-  assign(name, changed, baseenv())
-  lockBinding(name, baseenv())
+  for (home in homes) {
+    unlockBinding(name, home)
+    assign(name, changed, home)
+    lockBinding(name, home)
+  }
 }
+
+# base never seeds or draws on its own, so a call from there is the user's, through lapply() or the like.
+is_users <- function(caller) !isNamespace(topenv(caller)) || isBaseNamespace(topenv(caller))
 
 refuse_prompts <- function() {
   refusal <- quote(stop("the script waits for input, and has none", call. = FALSE))
@@ -32,10 +37,11 @@ note_reseeding <- function() state$undrawn <- random_seed()
 watch_seeds <- function(swap) {
   choose_seed <- function(seed, caller) {
     state$seeded <- state$seeded || !is.null(seed)
-    # base never seeds on its own, so a call from there is the user's, through lapply() or the like.
-    by_user <- !isNamespace(topenv(caller)) || isBaseNamespace(topenv(caller))
     number <- if (is.atomic(seed) && length(seed)) suppressWarnings(as.integer(seed[[1]])) else NA
-    if (by_user && !is.na(number)) swap(number) else seed
+    if (!is_users(caller) || is.na(number)) return(seed)
+    swapped <- swap(number)
+    state$held <- swapped == number
+    swapped
   }
   around <- bquote({
     .(note_draws)()
@@ -45,6 +51,20 @@ watch_seeds <- function(swap) {
   prepend("set.seed", around)
   prepend("set.seed", bquote(seed <- .(choose_seed)(seed, parent.frame())))
   prepend("sample.int", bquote(assign("sampled", TRUE, .(state))))
+}
+
+# Counts the numbers that the user's own code simulates under a seed that is not held.
+watch_simulation <- function() {
+  note <- function(n, caller) {
+    if (state$held || !is_users(caller)) return()
+    state$simulated <- state$simulated + if (length(n) == 1 && is.numeric(n) && !is.na(n)) n else length(n)
+  }
+  laws <- c(
+    "norm", "unif", "binom", "pois", "exp", "gamma", "beta", "t", "chisq", "lnorm", "logis", "weibull",
+    "cauchy", "nbinom", "geom", "multinom"
+  )
+  homes <- list(asNamespace("stats"), as.environment("package:stats"))
+  for (law in laws) prepend(paste0("r", law), bquote(.(note)(n, parent.frame())), homes)
 }
 
 watch_files <- function() {

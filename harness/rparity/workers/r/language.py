@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -38,8 +38,8 @@ class RScript:
             ) from None
         self.statements = [_statement(line[0], roles) for line, roles in parsed]
 
-    def preload(self) -> None:
-        self._r["preload"]()
+    def preload(self, packages: Collection[str] = ()) -> None:
+        self._r["preload"](rinterface.StrSexpVector(list(packages)))
 
     def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
         job = self._job
@@ -52,6 +52,8 @@ class RScript:
         except RRuntimeError as error:
             raise ParityError(str(error).strip()) from None
         self._r["watch_seeds"](self._swap)
+        if job.runs > 1:
+            self._r["watch_simulation"]()
         if job.watch_files:
             self._r["watch_files"]()
         for name, value in given.items():
@@ -86,6 +88,7 @@ class RScript:
             rebound=list(found["rebound"]),
             stream=numbers(found["stream"]) if len(found["stream"]) else None,
             drew=found["drew"][0],
+            simulated=found["simulated"][0],
             warnings=list(found["warnings"]),
             files={str(path): file_digest(path) for path in paths if self._is_input(path)},
         )

@@ -62,9 +62,10 @@ effects <- function() {
   found <- list(
     names = as.character(names(now)), rebound = as.character(names(now)[!same]),
     stream = if (state$seeded && length(random_seed()) == 625) random_seed() else integer(),
-    drew = state$drew, warnings = state$warnings, files = state$files
+    drew = state$drew, simulated = state$simulated >= 10, warnings = state$warnings, files = state$files
   )
   state$drew <- FALSE
+  state$simulated <- 0
   state$warnings <- state$files <- character()
   found
 }
@@ -73,7 +74,7 @@ is_code <- function(name) is.function(globalenv()[[name]])
 
 end <- function() {
   try(grDevices::graphics.off(), silent = TRUE)
-  closeAllConnections()
+  if (length(getAllConnections()) > 3) closeAllConnections() # it runs a full garbage collection
   packages <- setdiff(sort(loadedNamespaces(), method = "radix"), "base")
   versions <- vapply(packages, function(package) getNamespaceVersion(package)[[1]], "")
   r_version <- as.character(getRversion())

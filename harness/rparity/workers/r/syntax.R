@@ -66,9 +66,10 @@ packages_used <- function(call) {
   c(if (loads) root_name(call[[2]]), unlist(lapply(inner_calls(call), packages_used)))
 }
 
-preload <- function() {
+preload <- function(packages) {
+  packages <- setdiff(c(unlist(lapply(state$statements, packages_used)), packages), c("R", loadedNamespaces()))
   # A package that does not load is reported by the run itself, with its line.
-  for (package in unique(unlist(lapply(state$statements, packages_used)))) requireNamespace(package, quietly = TRUE)
-  gc()
+  for (package in packages) requireNamespace(package, quietly = TRUE)
+  if (length(packages)) gc() # or each fork would collect the same garbage
   NULL
 }
