@@ -8,13 +8,14 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from benchmarks import boosting, harness, loops, models, processes
+from benchmarks import boosting, harness, loops, models, processes, seeds
 from benchmarks.timing import Group, Row
 
 GROUPS: dict[str, Group] = {
     "experiments": processes.experiments,
     "gate": harness.gate,
     "check": harness.checks,
+    "seeds": seeds.seeds,
     "import": processes.imports,
     "compile": processes.first_calls,
     "bagging": loops.bagging,

@@ -36,8 +36,9 @@ def compare_means(r: Data, python: Data, margin: Margin) -> Equivalence:
     limit = margin.size * r * math.copysign(1, r.mean()) if margin.relative else margin.size
     excesses = [_mean_and_error(differences - limit), _mean_and_error(-differences - limit)]
     mean, error = _mean_and_error(differences)
-    reach = _critical(len(r)) * error
-    outcome, needed = _decide(excesses, len(r))
+    critical = _critical(len(r) - 1)
+    reach = critical * error
+    outcome, needed = _decide(excesses, critical, len(r))
     # A few runs of a count or an error rate can tie by chance, and so seem free of noise.
     if len(r) < FEWEST_RUNS and len(np.unique(differences.astype(np.float32))) < len(r):
         outcome, needed = "undecided", max(needed or 0, FEWEST_RUNS)
@@ -55,10 +56,15 @@ def compare_distances(r: Data, python: Data, limit: float) -> Equivalence:
     with np.errstate(divide="ignore", invalid="ignore"):
         estimate = float(np.log(across.sum() / within.sum()) / 2)
         without = [each.sum() - each.sum(axis=0) - each.sum(axis=1) for each in (across, within)]
-        error = float(np.std(np.log(without[0] / without[1]) / 2) * math.sqrt(runs - 1))
+        left_out = np.log(without[0] / without[1]) / 2
+        squares = np.square(left_out - left_out.mean())
+        error = math.sqrt(squares.mean() * (runs - 1))
+        # Satterthwaite's rule. With runs - 1, a vector whose elements move together passes 7% of the time.
+        freedom = float(np.fmin(runs - 1, squares.sum() ** 2 / np.square(squares).sum()))
     error = error if math.isfinite(error) else math.inf
-    outcome, needed = _decide([(estimate - math.log(limit), error)], runs)
-    reach = _critical(runs) * error
+    critical = _critical(freedom)
+    outcome, needed = _decide([(estimate - math.log(limit), error)], critical, runs)
+    reach = critical * error
     with np.errstate(over="ignore"):
         ratio, low, high = np.exp([estimate, estimate - reach, estimate + reach]).tolist()
     return Equivalence(outcome, ratio, low, high, needed)
@@ -75,13 +81,12 @@ def _mean_and_error(sample: Data) -> tuple[float, float]:
     return float(sample.mean()), float(sample.std(ddof=1) / math.sqrt(len(sample)))
 
 
-def _critical(runs: int) -> float:
-    return float(stdtrit(runs - 1, CONFIDENCE))
+def _critical(freedom: float) -> float:
+    return float(stdtrit(freedom, CONFIDENCE))
 
 
-def _decide(excesses: list[tuple[float, float]], runs: int) -> tuple[Outcome, int | None]:
+def _decide(excesses: list[tuple[float, float]], critical: float, runs: int) -> tuple[Outcome, int | None]:
     """Each excess over a limit comes with its standard error. Equivalence needs all of them below zero."""
-    critical = _critical(runs)
     if all(excess + critical * error < 0 for excess, error in excesses):
         return "equivalent", None
     if any(excess - critical * error > 0 for excess, error in excesses):

@@ -18,6 +18,7 @@ from rparity.values.model import Data, Mask
 # Where some elements are this many times as noisy as others, they would hide a mistake in those.
 _UNEVEN_NOISE = 30
 
+_CERTAIN = Equivalence("different", 0, 0, 0)
 _HOLD = "Keep the seed calls that make the data with --hold-seeds, and set another seed before the model"
 _CONSTANT_PORT = (
     "changes with the seed in R, and never in the port. Seed the port with np.random.seed(), random.seed() "
@@ -29,8 +30,8 @@ _CONSTANT_PORT = (
 @dataclass(frozen=True)
 class Tested:
     place: str
-    method: Literal["means", "distance", "scaled distance", "constant"]
-    result: Equivalence
+    method: Literal["means", "distance", "scaled distance", "certain"]  # the last needs no statistics
+    result: Equivalence = _CERTAIN
     r_mean: float = 0.0
     near_zero: bool = False  # R's runs leave even the sign of its mean in doubt
 
@@ -62,6 +63,7 @@ def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> l
         return []
     positions = {id(each.pair): each.positions for run in runs for each in run.differences}
     tests: list[Tested] = []
+    certain: list[Tested] = []
     for pairs in zip(*(run.pairs for run in runs), strict=True):
         differs = np.zeros(pairs[0].r.data.size, bool)
         for pair in pairs:
@@ -69,10 +71,11 @@ def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> l
         if not differs.any():
             continue
         if (table := _table(pairs, differs)) is None:
-            return []
+            certain.append(Tested(pairs[0].place.r, "certain"))
+            continue
         for place, elements in _parts(pairs[0], differs):
             tests += _test(place, table.take(elements), rule, unfixed)
-    return tests
+    return certain + tests if tests else []
 
 
 def _table(pairs: Sequence[Pair], differs: Mask) -> _Runs | None:
@@ -112,7 +115,7 @@ def _test(place: str, runs: _Runs, rule: Rule, unfixed: str | None) -> list[Test
     # Among predicted classes, a few may come out one way in all of R's runs and the other way in the port's.
     are_classes = runs.r.dtype == object or (runs.r == np.round(runs.r)).all()
     if (runs.differs & ~changing).any() and not (are_classes and changing.any()):
-        return [Tested(place, "constant", Equivalence("different", 0, 0, 0))]
+        return [Tested(place, "certain")]
     if not runs.python_varies.any():
         raise ParityError(f"{place} {_CONSTANT_PORT}")
     used = runs.take(changing | runs.differs)

@@ -69,11 +69,11 @@ def _by_ordinary_rules(cases: Sequence[Case]) -> ValueResult:
 
 def _cells(test: Tested, rule: Rule) -> tuple[str, str]:
     """The difference and the tolerance, for a table."""
-    if test.method == "constant":
+    if test.method == "certain":
         return "in every run", str(rule.tolerance)
     if test.method == "means":
         return _gap(test, test.result.estimate, rule), f"margin {rule.margin}"
-    return f"ratio {test.result.estimate:.3g}", f"ratio below {rule.distance_limit:g}"
+    return f"ratio {test.result.estimate:.2f}", f"ratio below {rule.distance_limit:g}"
 
 
 def _gap(test: Tested, size: float, rule: Rule) -> str:
@@ -84,10 +84,8 @@ def _gap(test: Tested, size: float, rule: Rule) -> str:
 
 def _finding(test: Tested, rule: Rule, runs: int) -> str:
     result = test.result
-    if test.method == "constant":
-        return (
-            f"{test.place}: different. A part that never changes with the seed differs, and gets no margin."
-        )
+    if test.method == "certain":
+        return f"{test.place}: different. Some of it differs whatever the seed, and so gets no margin."
     interval = f"{2 * CONFIDENCE - 1:.0%} interval"
     if test.method == "means":
         estimate, low, high = (_gap(test, size, rule) for size in (result.estimate, result.low, result.high))
@@ -95,8 +93,8 @@ def _finding(test: Tested, rule: Rule, runs: int) -> str:
     else:
         units = ", with each element in units of its own noise" if test.method == "scaled distance" else ""
         found = (
-            f"Python lies {result.estimate:.3g} times as far from R as R from itself{units} "
-            f"({interval} {result.low:.3g} to {result.high:.3g}; limit {rule.distance_limit:g})"
+            f"Python lies {result.estimate:.2f} times as far from R as R from itself{units} "
+            f"({interval} {result.low:.2f} to {result.high:.2f}; limit {rule.distance_limit:g})"
         )
     return f"{test.place}: {result.outcome} over {runs} seeds. {found}.{_outlook(result)}"
 

@@ -9,11 +9,19 @@ state <- list2env(list(
 prepend <- function(name, code, homes = list(baseenv())) {
   changed <- homes[[1]][[name]]
   body(changed) <- call("{", code, body(changed))
-  for (home in homes) {
-    unlockBinding(name, home)
-    assign(name, changed, home)
-    lockBinding(name, home)
-  }
+  for (home in homes) rebind(name, changed, home)
+}
+
+rebind <- function(name, value, home) {
+  force(value)
+  unlockBinding(name, home)
+  assign(name, value, home)
+  lockBinding(name, home)
+}
+
+# R compiles a changed function when it is used, and would do so again in each fork.
+compile_hooks <- function() {
+  for (name in c("set.seed", "RNGkind", "sample.int")) rebind(name, compiler::cmpfun(baseenv()[[name]]), baseenv())
 }
 
 # base never seeds or draws on its own, so a call from there is the user's, through lapply() or the like.

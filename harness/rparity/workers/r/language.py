@@ -28,6 +28,7 @@ class RScript:
         self._job = job
         self._r = our_r()
         self._prompted = False
+        self._swap = SeedSwap(run=0, held=0)
         self.lines = read_text(job.script).split("\n")
         try:
             parsed = self._r["parse_script"](rinterface.StrSexpVector(self.lines), job.label)
@@ -37,23 +38,25 @@ class RScript:
                 message if message.startswith(job.label) else f"{job.label}: {message}"
             ) from None
         self.statements = [_statement(line[0], roles) for line, roles in parsed]
+        # R holds only a pointer to the callback, so it must outlive this call.
+        self._callback = rinterface.rternalize(lambda seed: self._swap(seed[0]))
+        self._r["watch_seeds"](self._callback)
+        if job.runs > 1:
+            self._r["watch_simulation"]()
+            self._r["compile_hooks"]()
 
     def preload(self, packages: Collection[str] = ()) -> None:
         self._r["preload"](rinterface.StrSexpVector(list(packages)))
 
     def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
         job = self._job
-        # R holds only a pointer to the callback, so it must outlive this call.
-        self._swap = rinterface.rternalize(lambda seed: swap(seed[0]))
+        self._swap = swap
         callbacks.consoleread = self._prompt
         self._began = time.time()
         try:
             self._r["begin"](str(job.script), job.sample_kind, job.collation)
         except RRuntimeError as error:
             raise ParityError(str(error).strip()) from None
-        self._r["watch_seeds"](self._swap)
-        if job.runs > 1:
-            self._r["watch_simulation"]()
         if job.watch_files:
             self._r["watch_files"]()
         for name, value in given.items():
@@ -75,7 +78,9 @@ class RScript:
             rinterface.baseenv["{"].rcall([(None, self._r[maker](code))], rinterface.globalenv)
             outcome = self._r[then](*arguments)
         except RRuntimeError as error:
-            raise ScriptError(re.sub(r" :\s+", ": ", str(error), count=1)) from None
+            # A stop() at the top level would blame our own keep_result().
+            message = re.sub(r"^Error in \(function \(result\)\s*:", "Error:", str(error))
+            raise ScriptError(re.sub(r"(?<=^Error):\s+| :\s+", ": ", message, count=1)) from None
         if self._prompted:
             raise ScriptError("the script waits for input, and has none")
         return outcome

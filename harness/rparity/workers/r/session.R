@@ -16,6 +16,8 @@ begin <- function(script, sample_kind, collation) {
   suppressWarnings(RNGkind(sample.kind = sample_kind))
   # As in a fresh R, the first draw seeds from the clock, and does so afresh in each fork.
   rm(".Random.seed", envir = globalenv())
+  note_reseeding()
+  state$seeded <- state$drew <- state$sampled <- state$held <- FALSE # whatever packages did while loading
   prepend("commandArgs", bquote(return(if (trailingOnly) character() else .(c("R", paste0("--file=", script))))))
   refuse_prompts()
 }
