@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints32, Words
+from rexact.kernels.arrays import Doubles, Flags, Ints32, Words
 from rexact.kernels.forest.class_factor import LevelSets, new_level_sets, search_factor
 from rexact.kernels.forest.class_numeric import (
     Classes,
@@ -36,6 +36,7 @@ from rexact.kernels.generator import skip
 class Classification(NamedTuple):
     classes: Classes
     level_sets: LevelSets
+    is_leaf: Flags
     labels: Ints32  # by node
 
 
@@ -46,7 +47,7 @@ def new_classification(y: Words, weights: Doubles, growth: Growth) -> Classifica
     classes = Classes(
         y, weights, deviation == 0, deviation <= 2.0**-51, 63 // count, *work, growth.state.copy()
     )
-    return Classification(classes, new_level_sets(count), np.empty(nodes, np.int32))
+    return Classification(classes, new_level_sets(count), np.empty(nodes, bool), np.empty(nodes, np.int32))
 
 
 @inlined
@@ -145,18 +146,16 @@ def _divide(growth: Growth, task: Classification, tree: Nodes, number: int, left
     growth.impurity[split.column] += max(0.0, split.score - node.squares / node.weight)
     left_counts = partition(growth, number, left, split, False)
     record_split(tree, number, left, split.column, cut_of(growth, split))
-    is_counted = classes.is_unweighted and node.counts != 0
-    if not is_counted:
-        if not classes.is_unweighted:
-            _order_children(growth, left, split.column)
-        for child in range(left, left + 2):
-            _total_rows(classes, child, rows_of(growth, child))
-    for label in range(len(node.totals)):
-        keep_rolled()
-        if is_counted:
+    if classes.is_unweighted and node.counts:
+        for label in range(len(node.totals)):
+            keep_rolled()
             classes.totals[left, label] = count_of(left_counts, label, classes.count_bits)
             classes.totals[left + 1, label] = count_of(node.counts - left_counts, label, classes.count_bits)
-        node.totals[label] = 0.0  # so that only leaves are labelled
+        return True
+    if not classes.is_unweighted:
+        _order_children(growth, left, split.column)
+    for child in range(left, left + 2):
+        _total_rows(classes, child, rows_of(growth, child))
     return True
 
 
@@ -168,6 +167,16 @@ def _is_mixed(totals: Doubles) -> bool:
         weight += totals[label]
         heaviest = totals[label] if totals[label] > heaviest else heaviest
     return heaviest != weight
+
+
+@inlined
+def _label_leaves(growth: Growth, task: Classification, tree: Nodes, nodes: int) -> None:
+    """Shares of levels that differ only by rounding can leave a leaf empty, and so perhaps unlabelled."""
+    for node in range(nodes):
+        task.is_leaf[node] = tree.left[node] == 0
+    elect(task.classes.totals, task.is_leaf, task.labels[:nodes], growth.state, True)
+    for node in range(nodes):
+        tree.cut[node] = choose(tree.left[node] == 0, float(task.labels[node]), tree.cut[node])
 
 
 @called
@@ -185,7 +194,5 @@ def grow_class_tree(growth: Growth, task: Classification, tree: Nodes) -> int:
                 queue[queued] = child
                 queued += is_large & _is_mixed(task.classes.totals[child])
             nodes += 2
-    elect(task.classes.totals, task.labels[:nodes], growth.state, True)
-    for node in range(nodes):
-        tree.cut[node] = choose(tree.left[node] == 0, float(task.labels[node]), tree.cut[node])
+    _label_leaves(growth, task, tree, nodes)
     return nodes

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Ints32, Words
+from rexact.kernels.arrays import Doubles, Flags, Ints, Ints32, Words
 from rexact.kernels.forest.class_tree import Classification, grow_class_tree
 from rexact.kernels.forest.contest import NOBODY, elect
 from rexact.kernels.forest.growth import Growth, plant
-from rexact.kernels.forest.machine import called, inlined, keep_rolled
+from rexact.kernels.forest.machine import called, inlined, keep_rolled, signed
 from rexact.kernels.forest.permutation import (
     Permutation,
     add_loss,
@@ -31,6 +31,7 @@ class Ballot(NamedTuple):
     votes: Doubles
     scores: Doubles  # with equal cutoffs the votes themselves, which compare alike
     times: Ints
+    has_voted: Flags
     winners: Ints32
     counts: Ints  # two tallies by class
 
@@ -39,7 +40,7 @@ def new_ballot(size: int, cutoff: Doubles) -> Ballot:
     votes = np.zeros((size, len(cutoff)))
     scoring = (np.empty(0), votes, votes) if (cutoff == cutoff[0]).all() else (cutoff, votes, votes.copy())
     counts = np.empty((len(cutoff), 2), np.int64)
-    return Ballot(*scoring, np.zeros(size, np.int64), np.empty(size, np.int32), counts)
+    return Ballot(*scoring, np.zeros(size, np.int64), np.zeros(size, bool), np.empty(size, np.int32), counts)
 
 
 @inlined
@@ -53,9 +54,14 @@ def _holds_one_class(drawn: Words, y: Words) -> bool:
 @inlined
 def _vote(ballot: Ballot, tree: Nodes, rows: Words, leaves: Words) -> None:
     for i in range(len(rows)):
-        row = rows[i]
-        ballot.votes[row, np.uintp(int(tree.cut[leaves[row]]))] += 1.0
+        row, label = signed(rows[i]), int(tree.cut[leaves[rows[i]]])
         ballot.times[row] += 1
+        ballot.has_voted[row] = True
+        if label != NOBODY:
+            ballot.votes[row, np.uintp(label)] += 1.0
+        elif row > 0:  # R counts an unlabelled leaf one place too early: for the last class of the row before
+            ballot.votes[row - 1, -1] += 1.0
+    for row in range(len(ballot.times) if len(ballot.cutoff) else 0):
         for label in range(len(ballot.cutoff)):
             keep_rolled()
             ballot.scores[row, label] = ballot.votes[row, label] / ballot.times[row] / ballot.cutoff[label]
@@ -83,9 +89,8 @@ def _share_by_class(counts: Ints, shares: Doubles) -> None:
 def _rate_errors(ballot: Ballot, y: Words, rates: Doubles) -> None:
     _clear(ballot.counts)
     for row in range(len(y)):
-        has_votes = ballot.winners[row] != NOBODY
-        ballot.counts[y[row], 0] += has_votes & (ballot.winners[row] != y[row])
-        ballot.counts[y[row], 1] += has_votes
+        ballot.counts[y[row], 0] += ballot.has_voted[row] & (ballot.winners[row] != y[row])
+        ballot.counts[y[row], 1] += ballot.has_voted[row]
     _share_by_class(ballot.counts, rates)
 
 
@@ -136,7 +141,7 @@ def grow_class_trees(
             continue
         descend(tree, growth.columns.x, growth.columns.levels, left_out, growth.descent)
         _vote(ballot, tree, left_out, growth.descent.leaves)
-        elect(ballot.scores, ballot.winners, growth.state, False)
+        elect(ballot.scores, ballot.has_voted, ballot.winners, growth.state, False)
         _rate_errors(ballot, y, errors[kept])
         if permutation.rounds:
             trace_predictors(permutation, tree, sizes[kept])

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints32, Words
+from rexact.kernels.arrays import Doubles, Flags, Ints32, Words
 from rexact.kernels.forest.lanes import LANES, bits_of, lane, lane_numbers, preceded, running_max, where
 from rexact.kernels.forest.machine import (
     bit_length,
@@ -101,8 +101,8 @@ def _elect_with_ties(scores: Doubles, state: Words, single_precision: bool) -> i
 
 
 @called
-def elect(scores: Doubles, winners: Ints32, state: Words, single_precision: bool) -> None:
-    """Hold one contest between the classes for each winner. A row of zeros holds none, and gets NOBODY."""
+def elect(scores: Doubles, takes_part: Flags, winners: Ints32, state: Words, single_precision: bool) -> None:
+    """Hold a contest between the classes in each row that takes part. If all are 0, NOBODY may win."""
     owed = 0
     for row in range(len(winners)):
         best, leader, draws, tied = 0.0, NOBODY, 0, False
@@ -113,9 +113,9 @@ def elect(scores: Doubles, winners: Ints32, state: Words, single_precision: bool
             tied |= (score == best) & (score > 0.0)
             leader = choose(score > best, label, leader)
             best = score if score > best else best
-        if tied:
+        if takes_part[row] & (tied | (leader == NOBODY)):
             skip(state, owed)
             leader, owed, draws = _elect_with_ties(scores[row], state, single_precision), 0, 0
-        winners[row] = leader
-        owed += choose(leader == NOBODY, 0, draws)
+        winners[row] = choose(takes_part[row], leader, NOBODY)
+        owed += choose(takes_part[row], draws, 0)
     skip(state, owed)

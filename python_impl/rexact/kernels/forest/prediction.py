@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Ints32, Words
+from rexact.kernels.arrays import Doubles, Flags, Ints, Ints32, Words
 from rexact.kernels.forest.contest import elect
 from rexact.kernels.forest.tree import Descent, Nodes, descend, nodes_from
 from rexact.kernels.jit import kernel
@@ -18,7 +18,7 @@ def tally_trees(
     mean: float,
     out: Doubles,
 ) -> None:
-    """Add each tree's vote to a row's class or, if `out` has one column, its prediction plus `mean`."""
+    """Add up the trees' votes, for no class and then for each; or, in one column, predictions plus `mean`."""
     rows, descent = work
     for root in roots:
         tree = nodes_from(nodes, root)
@@ -28,9 +28,9 @@ def tally_trees(
                 out[row, 0] += tree.cut[descent.leaves[row]] + mean
         else:
             for row in range(len(out)):
-                out[row, np.uintp(int(tree.cut[descent.leaves[row]]))] += 1.0
+                out[row, np.uintp(int(tree.cut[descent.leaves[row]]) + 1)] += 1.0
 
 
 @kernel
-def elect_classes(scores: Doubles, winners: Ints32, state: Words) -> None:
-    elect(scores, winners, state, False)
+def elect_classes(scores: Doubles, takes_part: Flags, winners: Ints32, state: Words) -> None:
+    elect(scores, takes_part, winners, state, False)

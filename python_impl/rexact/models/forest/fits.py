@@ -27,7 +27,8 @@ class Forest:
         self.classes = design.response.levels if len(grown.trees.cutoff) else ()
         self.type = "classification" if self.classes else "regression"
         self.ntree, self.mtry = len(grown.errors), grown.mtry
-        self.oob_times, self.inbag, self.proximity = grown.oob_times, grown.inbag, grown.proximity
+        self.oob_times = grown.oob_tally.sum(axis=1).astype(np.int64) if self.classes else grown.oob_times
+        self.inbag, self.proximity = grown.inbag, grown.proximity
         self.oob_error = float(grown.errors[-1, 0])
 
     def __repr__(self) -> str:
@@ -71,7 +72,7 @@ class Forest:
             return np.where(self.oob_times > 0, self._grown.oob_tally + self._grown.trees.mean, np.nan)
         winners, response = self._grown.oob_classes, self.design.response
         decoded = response.decode(winners.copy())
-        if response.categorical is None and not self.oob_times.all():
+        if response.categorical is None and (winners < 0).any():
             return np.where(winners < 0, np.array(None), decoded)
         return decoded
 
@@ -81,7 +82,7 @@ class Forest:
         import pandas as pd
 
         self._require("classification", "confusion")
-        counts, voted = np.zeros((len(self.classes),) * 2, np.int64), self.oob_times > 0
+        counts, voted = np.zeros((len(self.classes),) * 2, np.int64), self._grown.oob_classes >= 0
         np.add.at(counts, (self._y[voted].astype(np.int64), self._grown.oob_classes[voted]), 1)
         table = pd.DataFrame(counts, list(self.classes), list(self.classes))
         table["class.error"] = 1 - _shares(counts).diagonal()
@@ -118,7 +119,7 @@ class Forest:
         )
         if is_response:
             return self.design.response.decode(winners)
-        return votes / self.ntree if norm_votes or type == "prob" else votes
+        return _shares(votes) if norm_votes or type == "prob" else votes
 
     def _matrix(self, newdata: Any) -> Doubles:
         frame = self.design.frame(newdata)
@@ -142,7 +143,7 @@ class Forest:
         if not self._grown.losses.size:
             raise RexactError("Permutation importance needs a forest fitted with importance=True.")
         means = self._grown.losses / self.ntree
-        with np.errstate(invalid="ignore"):
+        with np.errstate(all="ignore"):
             errors = np.sqrt((self._grown.squared_losses / self.ntree - means * means) / self.ntree)
         return means, errors, [*self.classes, "MeanDecreaseAccuracy" if self.classes else "%IncMSE"]
 

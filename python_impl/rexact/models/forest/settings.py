@@ -135,7 +135,7 @@ def _stratified(settings: Settings, training: Training) -> Sampling:
 
 def limits_of(settings: Settings, training: Training, sampling: Sampling) -> Limits:
     count = len(training.columns.levels)
-    leaves = max(int(sampling.sizes.sum()), 2)  # even a root of one row is searched
+    leaves = int(sampling.sizes.sum()) + 1  # empty leaves can take a tree to this limit of R's
     mtry, nodesize = (math.isqrt(count), 1) if training.classes else (count // 3, 5)
     if settings.mtry is not None:
         count_of("mtry", settings.mtry)

@@ -33,7 +33,7 @@ class Trees(NamedTuple):
         """For each row of a finite matrix, the votes by class or, in one column, the summed predictions."""
         if x.ndim != 2 or x.shape[1] != len(self.levels):
             raise RexactError(f"The new data need {len(self.levels)} columns, not the shape {x.shape}.")
-        out = np.zeros((len(x), max(len(self.cutoff), 1)))
+        out = np.zeros((len(x), 1 + len(self.cutoff)))
         threads = min(thread_count(), 1 + len(x) * len(self.sizes) // _STEPS_WORTH_A_THREAD)
         length = min(_BLOCK_ROWS, len(x) // threads + 1)
 
@@ -44,13 +44,20 @@ class Trees(NamedTuple):
                 tally_trees(*batch, block, self.levels, work, self.mean, out[start : start + length])
 
         run_all(tally_block, range(0, len(x), length))
-        return out
+        if not len(self.cutoff):
+            return out
+        out[:-1, -1] += out[1:, 0]  # R counts an unlabelled leaf for the last class of the row before
+        return out[:, 1:].copy()
 
     def elect(self, votes: Doubles, rng: Rng, cutoff: Doubles | None = None) -> Ints32:
         """The winning class of each row. R breaks ties with draws that never reach `.Random.seed`."""
         winners = np.empty(len(votes), np.int32)
         scores = votes / len(self.sizes) / (self.cutoff if cutoff is None else cutoff)
-        elect_classes(scores, winners, rng.for_hidden_draws())
+        elect_classes(scores, np.ones(len(votes), bool), winners, rng.for_hidden_draws())
+        if (winners < 0).any():
+            raise RexactError(
+                f"No tree has a class for row {winners.argmin()}: it reaches only empty leaves."
+            )
         return winners
 
     def predict(self, x: Doubles, rng: Rng) -> Doubles | Ints32:

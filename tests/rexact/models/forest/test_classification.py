@@ -75,6 +75,20 @@ def test_trees_with_no_split_are_grown_again():
     assert_same_forest(problem(5, 40, ["rounded", *["constant"] * 8], [20, 20]), mtry=1)
 
 
+def test_splits_with_an_empty_side_repeat_up_to_the_limit_on_nodes():
+    data = problem(0, 707, ["most_levels"], [290, 417])
+    assert_same_forest(data, 0, ntree=2)
+    assert R.random_forest("y ~ .", data, ntree=1, rng=R.Rng(0)).treesize() == 708
+
+
+def test_the_vote_of_an_unlabelled_leaf_goes_to_the_row_before():
+    data = problem(381, 700, ["most_levels", "few_levels"], [290, 410])
+    options = {"ntree": 40, "mtry": 2, "classwt": [1, 0.7], "cutoff": [0.3, 0.6], "importance": False}
+    assert_same_forest(data, 381, **options)
+    fit = R.random_forest("y ~ .", data, keep_inbag=True, rng=R.Rng(381), **options)
+    assert (fit.oob_times != (fit.inbag == 0).sum(axis=1)).any()
+
+
 def test_iris_with_the_defaults():
     seed_both(1)
     expected = r("""
