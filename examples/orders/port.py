@@ -15,7 +15,7 @@ sales = orders.merge(customers, on="customer", how="left")
 sales["revenue"] = sales["quantity"] * sales["price"].fillna(typical_price)
 sales["days_to_ship"] = (sales["shipped"] - sales["ordered"]).dt.days
 sales["weekday"] = (sales["ordered"].dt.dayofweek + 1) % 7 + 1  # wday(): Sunday is 1
-sales["month"] = sales["ordered"].dt.to_period("M").dt.to_timestamp()
+sales["month"] = sales["ordered"].dt.to_period("M")
 
 by_region = sales.groupby("region", dropna=False, as_index=False).agg(  # group_by() keeps NA
     orders=("order", "size"),

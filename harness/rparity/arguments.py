@@ -5,6 +5,7 @@ from pathlib import Path
 
 import rparity
 from rparity.config.model import SAMPLE_KINDS, UP_TO, Experiment, Margin, Tolerance
+from rparity.errors import ConfigError
 
 _STATUS = "Exit status: 0 parity, 1 a difference, 2 could not judge. Scripts run with your own rights."
 
@@ -36,8 +37,12 @@ def parser() -> argparse.ArgumentParser:
             "--config", metavar="FILE", type=Path, default=Path("rparity.toml"), help="default: %(default)s"
         )
     run.add_argument("--recorded", action="store_true", help="take R's answers from the recordings")
-    _add_settings(check)
+    for each in (check, init):
+        _add_settings(each)
     for each in (check, run):
+        each.add_argument(
+            "--all", action="store_true", help="show every difference in full, not only the first"
+        )
         each.add_argument(
             "--out", metavar="DIR", type=Path, help="write Markdown, HTML, JSON and JUnit reports"
         )
@@ -45,8 +50,8 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def _add_settings(check: argparse.ArgumentParser) -> None:
-    add = check.add_argument
+def _add_settings(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
     add("--compare", metavar="a,b", action="append", help="default: all variables that share a name")
     add("--rtol", metavar="X", type=float, help=f"relative tolerance (default: {Tolerance.rtol:g})")
     add("--atol", metavar="X", type=float, help="absolute tolerance (default: none)")
@@ -78,3 +83,18 @@ def _forgiveness(text: str) -> tuple[str, list[str]]:
     if not name or not kinds:
         raise argparse.ArgumentTypeError(f"expected NAME=KIND, such as scores=sign, not {text!r}")
     return name, kinds.split(",")
+
+
+def settings_of(arguments: argparse.Namespace) -> dict[str, object]:
+    """The options of `check` and `init` are the keys of an experiment."""
+    if arguments.r.suffix.lower() == ".py" or arguments.python.suffix.lower() == ".r":
+        raise ConfigError("give the R original first, then the Python port.")
+    settings: dict[str, object] = {
+        key: str(value) if isinstance(value, Path) else value
+        for key, value in vars(arguments).items()
+        if value is not None and key not in ("command", "config", "json", "out", "all", "up_to")
+    }
+    up_to: dict[str, list[str]] = {}
+    for name, kinds in arguments.up_to or ():
+        up_to.setdefault(name, []).extend(kinds)
+    return settings | ({"up_to": up_to} if up_to else {})

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from rparity.arguments import parser
+from rparity.arguments import parser, settings_of
 from rparity.config.experiments import experiment_from, load_experiments, select
 from rparity.config.model import Experiment
-from rparity.errors import ConfigError, ParityError
+from rparity.errors import ParityError
 from rparity.pipeline import record_experiments, run_experiments
 from rparity.result import EXIT_STATUS, Result
 
@@ -53,7 +53,7 @@ def _judge(arguments: argparse.Namespace) -> int:
     # The files are written even if nobody reads the terminal to the end.
     try:
         print(
-            render_terminal(result, with_tables=is_run),
+            render_terminal(result, is_run, arguments.all),
             file=sys.stderr if result.errors else sys.stdout,
             flush=True,
         )
@@ -73,16 +73,7 @@ def _chosen(arguments: argparse.Namespace) -> list[Experiment]:
 
 
 def _pair(arguments: argparse.Namespace) -> Experiment:
-    """The options of `check` are the keys of an experiment."""
-    if arguments.r.suffix.lower() == ".py" or arguments.python.suffix.lower() == ".r":
-        raise ConfigError("give the R original first, then the Python port.")
-    given = {key: value for key, value in vars(arguments).items() if value is not None}
-    settings = {key: value for key, value in given.items() if key not in ("command", "json", "out")}
-    up_to: dict[str, list[str]] = {}
-    for name, kinds in given.get("up_to", ()):
-        up_to.setdefault(name, []).extend(kinds)
-    settings |= {"r": str(arguments.r), "python": str(arguments.python), "up_to": up_to}
-    return experiment_from(settings, arguments.r.stem, Path.cwd())
+    return experiment_from(settings_of(arguments), arguments.r.stem, Path.cwd())
 
 
 def _record(arguments: argparse.Namespace) -> int:
@@ -99,7 +90,7 @@ def _record(arguments: argparse.Namespace) -> int:
 def _init(arguments: argparse.Namespace) -> int:
     from rparity.config.entry import add_entry
 
-    name = add_entry(arguments.config, arguments.r, arguments.python)
+    name = add_entry(arguments.config, _pair(arguments), settings_of(arguments))
     print(
         f"Added {name} to {arguments.config}. Next: `rparity run {name}`, and `rparity record {name}` for CI."
     )

@@ -59,6 +59,8 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
         ("x <- 1", "from math import pi", ["--compare", "pi"], "R has no top-level variable pi"),
         ("f <- sum", "f = sum", ["--compare", "f"], "a function"),
         ("x <- 1:1e10\ny <- 1", "x = y = 1", [], "past the limits"),
+        ("d <- list(a = 1)\ny <- 1", "d = {'a': object()}\ny = 1", [], "Python's d['a'] is"),
+        ("x <- 1\nmyMean <- 1", "x = my_mean = 1", [], "the port has my_mean"),
         ("x <- 1", "x = 1", ["--up-to", "y=sign"], "up_to names y"),
     ],
 )

@@ -7,7 +7,7 @@ from rparity.config.model import Experiment, Probe, Request
 from rparity.config.table import nearest
 from rparity.result import NotCompared
 from rparity.trace import Observation, Trace
-from rparity.values.model import Opaque, leaves
+from rparity.values.model import Opaque, Value, leaves
 from rparity.values.names import match_names, python_name
 
 BORROWED = "borrowed from R"
@@ -84,17 +84,19 @@ def _by_name(experiment: Experiment, r: Trace, python: Trace, borrowed: Collecti
         for trace in (r, python)
     )
     partners = {ours[at]: theirs[there] for at, there in match_names(ours, theirs).items()}
+    unpaired = {name.lower().replace("_", ""): name for name in theirs if name not in partners.values()}
     requests, left_out = [], []
     for name in ours:
         partner = partners.get(name)
         if why := _why_not(name, r.observations[name], python.observations.get(partner or ""), borrowed):
-            left_out.append(NotCompared(name, why))
+            alike = unpaired.get(python_name(name).lower().replace("_", "")) if partner is None else None
+            left_out.append(NotCompared(name, f"{why}; the port has {alike}" if alike else why))
         else:
             requests.append(Request(name, Probe(name), Probe(partners[name]), experiment.rule))
     paired = set(partners.values())
     left_out += [NotCompared(name, "only in Python") for name in theirs if name not in paired]
     left_out += dict.fromkeys([*_never_compared(r.observations), *_never_compared(python.observations)])
-    last = next((name for name in reversed(ours) if _is_comparable(r.observations[name])), None)
+    last = next((name for name in reversed(ours) if is_comparable(r.observations[name].value)), None)
     return Pairing(tuple(requests), tuple(left_out), last)
 
 
@@ -115,5 +117,5 @@ def _never_compared(observations: Mapping[str, Observation]) -> Iterator[NotComp
             yield NotCompared(name, reasons[seen.origin.role])
 
 
-def _is_comparable(seen: Observation) -> bool:
-    return all(leaf.refused for leaf in leaves(seen.value) if isinstance(leaf, Opaque))
+def is_comparable(value: Value) -> bool:
+    return all(leaf.refused for leaf in leaves(value) if isinstance(leaf, Opaque))

@@ -29,7 +29,14 @@ def r_member(names: tuple[str, ...] | None, position: int) -> str:
 
 
 def r_element(array: Array, position: int) -> str:
-    return "" if array.data.size == 1 else _subscript(array, position, base=1)
+    labels = array.labels[0]
+    if array.data.size == 1:
+        return ""
+    if array.data.ndim == 1 and labels is not None and labels.dtype == object:
+        name = labels[position]
+        if name and name != "NA" and (labels == name).argmax() == position:
+            return f"[{json.dumps(name, ensure_ascii=False)}]"
+    return _subscript(array, position, base=1)
 
 
 def python_element(array: Array, position: int) -> str:

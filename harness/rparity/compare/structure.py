@@ -62,6 +62,8 @@ class _Aligner:
             yield from self._arrays(r, python, place)
         elif isinstance(r, Frame) and isinstance(python, Frame) and r.rows != python.rows:
             yield _other_structure(r, python, place)
+            if r.names and python.names and not self.ignore_names:
+                yield from _other_keys(r.names, python.names, place)
         elif _is_grid(r) and isinstance(python, Items) and not python.names and (array := stacked(python)):
             yield from self.values(r, array, Place(place.r, f"np.array({place.python})"))
         elif (ours := _members(r, python)) and (theirs := _members(python, r)):
@@ -116,8 +118,7 @@ class _Aligner:
             complete = len(matched) == len(r.values) == len(python.values)
             if complete or not self.ignore_names or len(r.values) != len(python.values):
                 partners = matched
-                if not complete:
-                    yield _other_keys(r.names or (), python.names or (), matched, place)
+                yield from _other_keys(r.names, python.names or (), place)
             else:  # the names that do not match pair up in order
                 spare = iter(sorted(set(partners) - set(matched.values())))
                 partners = {ours: matched[ours] if ours in matched else next(spare) for ours in partners}
@@ -205,13 +206,13 @@ def _other_texts(
     )
 
 
-def _other_keys(
-    r: tuple[str, ...], python: tuple[str, ...], matched: dict[int, int], place: Place
-) -> Mismatch:
+def _other_keys(r: tuple[str, ...], python: tuple[str, ...], place: Place) -> Iterator[Mismatch]:
+    matched = match_names(r, python)
     taken = set(matched.values())
     only_r = tuple(name for at, name in enumerate(r) if at not in matched)
     only_python = tuple(name for at, name in enumerate(python) if at not in taken)
     sides = [
         f"only {side} has {some(names)}" for side, names in (("R", only_r), ("Python", only_python)) if names
     ]
-    return Mismatch("names", f"{place}: {'; '.join(sides)}", only_r, only_python)
+    if sides:
+        yield Mismatch("names", f"{place}: {'; '.join(sides)}", only_r, only_python)

@@ -7,28 +7,27 @@ import tomllib
 from pathlib import Path
 
 from rparity.config.experiments import load_experiments
+from rparity.config.model import Experiment
 from rparity.errors import ConfigError
 from rparity.files import read_text
 
 
-def add_entry(config: Path, r: Path, python: Path) -> str:
+def add_entry(config: Path, pair: Experiment, settings: dict[str, object]) -> str:
     """Appends the entry, leaving the rest of the file as it is, and returns the experiment's name."""
-    for script in (r, python):
+    for script in (pair.r, pair.python):
         if not script.is_file():
             raise ConfigError(f"{script} does not exist.")
     existing = load_experiments(config) if config.exists() else []
     for experiment in existing:
-        if (experiment.r.resolve(), experiment.python.resolve()) == (r.resolve(), python.resolve()):
+        if (experiment.r.resolve(), experiment.python.resolve()) == (pair.r.resolve(), pair.python.resolve()):
             raise ConfigError(f"{config} has this pair already, as the experiment {experiment.name}.")
-    name = stem = re.sub(r"\W+", "_", r.stem)
-    taken = {experiment.name for experiment in existing}
-    for number in range(2, len(taken) + 2):
-        name = f"{stem}_{number}" if name in taken else name
-    lines = [f"[experiments.{name if name.isascii() else _quoted(name)}]"]
-    lines += [
-        f"{key} = {_quoted(os.path.relpath(path, config.parent))}"
-        for key, path in (("r", r), ("python", python))
-    ]
+    stem = re.sub(r"\W+", "_", pair.name)
+    names = (stem, *(f"{stem}_{number}" for number in range(2, len(existing) + 2)))
+    name = next(name for name in names if all(name != experiment.name for experiment in existing))
+    paths = {"r": pair.r, "python": pair.python, "workdir": pair.workdir}
+    relative = {key: os.path.relpath(path, config.parent) for key, path in paths.items() if path}
+    lines = [f"[experiments.{name if name.isascii() else _toml(name)}]"]
+    lines += [f"{key} = {_toml(value)}" for key, value in {**relative, **settings, **relative}.items()]
     before = read_text(config) if config.exists() else ""
     entry = ("\n" if before.endswith("\n") else "\n\n" if before else "") + "\n".join(lines) + "\n"
     try:
@@ -40,5 +39,8 @@ def add_entry(config: Path, r: Path, python: Path) -> str:
     return name
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _toml(value: object) -> str:
+    """JSON spells strings, numbers and lists as TOML does."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{_toml(key)} = {_toml(item)}' for key, item in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False)

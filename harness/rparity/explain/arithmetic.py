@@ -57,7 +57,8 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
         n = round(estimate)
         # Unlike its root, a ratio such as 3/4 arises in many ways, so it needs such a sample in sight.
         in_sight = n in evidence.sample_sizes and n > (4 if _are_whole(evidence) else 2)
-        if abs(estimate - n) < 1e-7 + 1e-13 * n * n and (in_sight or (power == 2 and 2 < n < 10_000)):
+        slack = 1e-13 * n * n + (1e-4 if in_sight else 1e-7)
+        if abs(estimate - n) < slack and (in_sight or (power == 2 and 2 < n < 10_000)):
             fraction = f"{n - 1}/{n}" if ratio < 1 else f"{n}/{n - 1}"
             shown, function = (f"sqrt({fraction})", "sd()") if power == 2 else (fraction, "var()")
             return f"Python / R = {shown}: {function} divides by n - 1, numpy by n. Pass ddof=1."
@@ -75,8 +76,10 @@ def constant_ratio(evidence: Evidence) -> str | None:
     is_round = not _are_whole(evidence) and any(
         math.isclose(each, round(each)) for each in (ratio, 1 / ratio)
     )
-    if _distinct(np.abs(r[r != 0])) > 1 or (is_round and 1e-6 < abs(ratio) < 1e6 and abs(ratio - 1) > 0.1):
+    if _distinct(np.abs(r[r != 0])) > 1:
         return f"Python / R = {ratio:.10g} throughout: a constant factor, such as a unit or a scaling."
+    if is_round and 1e-6 < abs(ratio) < 1e6 and abs(ratio - 1) > 0.1:
+        return f"Python / R is exactly {ratio:.10g}."
     return None
 
 
@@ -178,7 +181,7 @@ def solver_tolerance(evidence: Evidence) -> str | None:
     r, python = evidence.numbers
     rtol = _next_power_of_ten(largest)
     # A solver leaves every element a little off, not just one.
-    is_general = (np.abs(r - python) > 1e-4 * largest * np.abs(r)).sum() > np.count_nonzero(r) / 2
+    is_general = (np.abs(r - python) > 1e-13 * np.abs(r)).sum() > np.count_nonzero(r) / 2
     if is_general and evidence.agrees_with(tolerance=replace(evidence.rule.tolerance, rtol=rtol)):
         return (
             f"Everything agrees to {largest:.1e}. If that is an iterative solver's tolerance or single "

@@ -9,6 +9,7 @@ from rparity.compare.containers import stacked
 from rparity.explain.evidence import Evidence
 from rparity.values.display import some
 from rparity.values.model import Array, Data, Frame, plain
+from rparity.values.names import same_name
 
 
 def _forgivable(evidence: Evidence, kind: str, finding: str) -> str | None:
@@ -110,12 +111,8 @@ def layout(evidence: Evidence) -> str | None:
 
 
 def key_in_index(evidence: Evidence) -> str | None:
-    r, python = evidence.r, evidence.python
-    if not isinstance(r, Frame) or not isinstance(python, Frame) or python.row_labels is None:
-        return None
-    missing = {name for each in evidence.comparison.mismatches if not each.python for name in each.r}
-    index = set(python.row_labels.tolist())
-    for name, column in zip(r.names or (), r.columns, strict=False):
-        if name in missing and isinstance(column, Array) and set(column.data.ravel().tolist()) == index:
-            return f"R's column {name} is Python's index. Call reset_index()."
+    index_names = evidence.python.index_names if isinstance(evidence.python, Frame) else ()
+    missing = [name for each in evidence.comparison.mismatches if each.kind == "names" for name in each.r]
+    if keys := [name for name in missing if any(same_name(name, index) for index in index_names)]:
+        return f"pandas holds {some(keys)} in the index. Call reset_index(), or group with as_index=False."
     return None

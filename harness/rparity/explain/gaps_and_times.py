@@ -4,7 +4,7 @@ import numpy as np
 
 from rparity.compare.comparison import Comparison
 from rparity.explain.evidence import Evidence
-from rparity.values.model import SECONDS_PER
+from rparity.values.model import SECONDS_PER, Array, leaves
 
 _HOUR = 3600
 
@@ -24,9 +24,42 @@ def missing_values(evidence: Evidence) -> str | None:
             "R has NA or NaN where Python has a value. R propagates NA, where pandas skips it "
             "(pass skipna=False) or a comparison with nan gives False."
         )
-    if python_gaps.all():
-        return "Python has nan or NA where R has a value. For na.rm = TRUE, use np.nanmean() and its kin."
+    if not python_gaps.all():
+        return None
+    elements = {
+        element for each in differences for element in each.pair.r.data.ravel()[each.positions].tolist()
+    }
+    if elements <= {"", "N/A", "n/a", "None", "null", "NULL"}:
+        return (
+            "pandas reads this text as missing and R does not. Pass keep_default_na=False, na_values=['NA']."
+        )
+    if all(each.pair.r.kind == "number" for each in differences):
+        return "Python has nan or NA where R has a number. For na.rm = TRUE, use np.nanmean() and its kin."
     return None
+
+
+def incomplete_rows(evidence: Evidence) -> str | None:
+    sides = [
+        [leaf for leaf in leaves(value) if isinstance(leaf, Array)] for value in (evidence.r, evidence.python)
+    ]
+    lengths = [{len(array.data) for array in arrays} for arrays in sides]
+    if any(len(each) != 1 for each in lengths) or not (surplus := lengths[0].pop() - lengths[1].pop()):
+        return None
+    longer, shorter = sides if surplus > 0 else reversed(sides)
+
+    def gap_counts(arrays: list[Array]) -> list[int]:
+        gaps = [array.gaps.any(axis=tuple(range(1, array.data.ndim))) for array in arrays]
+        return [int(each.sum()) for each in (*gaps, np.any(gaps, axis=0))]
+
+    if gap_counts(longer).count(abs(surplus)) <= gap_counts(shorter).count(abs(surplus)):
+        return None
+    if surplus > 0:
+        return (
+            f"R has {surplus} more row(s), and as many with NA. To keep them, groupby() needs dropna=False."
+        )
+    return (
+        f"Python has {-surplus} more row(s), and as many with nan. R's filter(), table() and sort() drop NA."
+    )
 
 
 def merged_gaps(comparison: Comparison) -> str | None:
@@ -57,3 +90,16 @@ def time_zone(evidence: Evidence) -> str | None:
     hours = " or ".join(f"{shift / _HOUR:+g} h" for shift in np.unique(seconds))
     zone = pairs[0].r.zone or "R's zone"
     return f"Python is off by {hours}: a time zone. Times with no zone count as UTC; tz_localize() to {zone}."
+
+
+def day_and_month(evidence: Evidence) -> str | None:
+    dates: list[tuple[str, str]] = []
+    for difference in evidence.comparison.differences:
+        sides = difference.pair.r, difference.pair.python
+        if any(side.kind != "time" for side in sides) or not np.isfinite(difference.sizes).all():
+            return None
+        seconds = (side.data.ravel()[difference.positions] * SECONDS_PER[side.unit] for side in sides)
+        dates += zip(*(each.astype("M8[s]").astype("M8[D]").astype(str) for each in seconds), strict=True)
+    if dates and all(r != python and r == f"{python[:5]}{python[8:]}-{python[5:7]}" for r, python in dates):
+        return "Day and month are swapped. Give pd.to_datetime() the format."
+    return None

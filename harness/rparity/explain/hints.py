@@ -15,12 +15,12 @@ _MOST_ELEMENTS = 5_000_000
 # From the most specific to the least. The first group that finds anything speaks alone.
 _GROUPS: tuple[tuple[Hint, ...], ...] = (
     (gaps_and_times.missing_values,),
-    (gaps_and_times.time_zone,),
+    (gaps_and_times.time_zone, gaps_and_times.day_and_month),
     (arrangement.index_base,),
     (arrangement.sign,),
     (arithmetic.degrees_of_freedom,),
     (arrangement.layout,),
-    (arrangement.key_in_index,),
+    (arrangement.key_in_index, gaps_and_times.incomplete_rows),
     (arithmetic.shifted_lookup,),
     (arithmetic.quantile_type,),
     (arithmetic.constant_ratio,),

@@ -11,8 +11,8 @@ OTHER_GENERATOR = (
     "or judge over --seeds."
 )
 PARTED = (
-    "The two generators are in different states here: one side has made more draws, or set another seed "
-    "or sampler."
+    "The two generators are in different states here: the port has drawn more or fewer numbers from rexact "
+    "(a draw from numpy does not count), or has another seed or sampler."
 )
 UNSEEDED = "R drew random numbers without set.seed(), so its own result changes from run to run."
 

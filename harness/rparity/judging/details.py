@@ -10,6 +10,7 @@ from rparity.compare.elements import Difference
 from rparity.compare.place import Place, python_element, r_element
 from rparity.config.model import Tolerance
 from rparity.values.display import contrast
+from rparity.values.model import SECONDS_PER
 
 _MOST_PARTS = 5
 _MOST_ELEMENTS = 3
@@ -20,7 +21,8 @@ def details_of(comparison: Comparison, tolerance: Tolerance) -> list[str]:
     parts += [list(_elements(difference, tolerance)) for difference in comparison.differences[:_MOST_PARTS]]
     unshown = len(comparison.mismatches) + len(comparison.differences) - len(parts[:_MOST_PARTS])
     lines = [line for part in parts[:_MOST_PARTS] for line in part]
-    return [*lines, f"{unshown:,} more parts differ"] if unshown else lines
+    lines += [f"{unshown:,} more parts differ"] if unshown else []
+    return lines + [f"{each.text}." for each in comparison.unjudged[:_MOST_PARTS]]
 
 
 def difference_of(comparison: Comparison) -> str:
@@ -45,7 +47,8 @@ def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
         r, python = contrast(pair.r, pair.python, position)
         line = f"R {r}   Python {python}"
         if pair.r.kind in ("time", "duration") and math.isfinite(size):
-            line += f"   {size:.7g} s apart"
+            unit = next((unit for unit in ("days", "hours") if size >= SECONDS_PER[unit]), "secs")
+            line += f"   {size / SECONDS_PER[unit]:.7g} {unit} apart"
         elif math.isfinite(size):
             are_whole = all(text.lstrip("-").isdecimal() for text in (r, python)) and len(r) < 16
             is_exact = are_whole and tolerance.whole_numbers_exact and not tolerance.atol

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rparity.compare.fixed_data import ChangingData
-from rparity.compare.pairing import BORROWED, find_key, pair_values, why_absent
+from rparity.compare.pairing import BORROWED, find_key, is_comparable, pair_values, why_absent
 from rparity.config.model import Experiment, Probe, Request
 from rparity.config.table import nearest
 from rparity.errors import ConfigError
@@ -119,11 +119,11 @@ class _Judge:
         return replace(case, inputs=dict(earlier[-_INPUTS_IN_SIGHT:]), stream_hint=hint)
 
     def _is_omission(self, value: ValueResult) -> bool:
-        """Nobody asked for this value, and a part of it, such as a function in a list, cannot be compared."""
+        """Nobody asked for this value, and a part of R's, such as a function in a list, is not data."""
         if self._experiment.requests or value.verdict != "error" or value.name not in self._cases:
             return False
-        unjudged = self._cases[value.name].comparison.unjudged
-        return bool(unjudged) and not any(each.refused for each in unjudged)
+        case = self._cases[value.name]
+        return not is_comparable(case.r) and not any(each.refused for each in case.comparison.unjudged)
 
     def _with_origins(self, values: list[ValueResult]) -> list[ValueResult]:
         requests = {request.name: request for request in self._pairing.requests}
@@ -167,7 +167,7 @@ class _Judge:
         if remark := stream_remark(self._checkpoints, self._r, self._python, all_agree):
             yield remark
         overwritten = [
-            f"{point.name} (assigned {max(point.r.assignments, point.python.assignments)} times)"
+            f"{point.name} (assignments: {point.r.assignments} in R, {point.python.assignments} in Python)"
             for point in self._checkpoints
             if max(point.r.assignments, point.python.assignments) > 1
         ]

@@ -70,7 +70,7 @@ def against_each_other(case: Case) -> ValueResult:
     if comparison.differs:
         result = replace(result, verdict="fail", details=tuple(details_of(comparison, rule.tolerance)))
     elif comparison.unjudged:
-        texts = tuple(f"{each.text}." for each in comparison.unjudged[:5])
+        texts = tuple(details_of(comparison, rule.tolerance))
         return replace(result, verdict="error", difference="", details=texts)
     if rule.accepted is not None:
         return _with_acceptance(case, result)

@@ -17,7 +17,12 @@ def describe(value: Value) -> str:
         case Array() if value.data.size == 1:
             return element_text(value, 0, digits=10)
         case Array():
-            noun = "factor values" if value.levels is not None else _NOUNS.get(value.kind, "durations")
+            noun = (
+                "dates"
+                if (value.kind, value.unit) == ("time", "days")
+                else _NOUNS.get(value.kind, "durations")
+            )
+            noun = noun if value.levels is None else "factor values"
             return f"{' x '.join(f'{length:,}' for length in value.data.shape)} {noun}"
         case Frame():
             return f"a frame of {value.rows:,} x {len(value.columns):,}"

@@ -1,5 +1,6 @@
 """Python objects to the neutral model. The result shares no memory with the object."""
 
+import contextlib
 import sys
 from collections import deque
 from collections.abc import Iterable, KeysView, Mapping, ValuesView
@@ -53,7 +54,13 @@ class _Walk:
         if isinstance(thing, list | tuple | range | deque | KeysView | ValuesView):
             self._spend(len(thing))
             return self._sequence(list(thing), depth)
-        return self._tabular(thing, depth) or Opaque(_why_not(thing))
+        if (table := self._tabular(thing, depth)) is not None:
+            return table
+        # xarray, PyTorch, Arrow and others. One that refuses, such as a tensor on a GPU, cannot be compared.
+        if hasattr(type(thing), "__array__") and not isinstance(thing, np.generic):
+            with contextlib.suppress(TypeError, ValueError, RuntimeError):
+                return self._array(np.asarray(thing), depth + 1)
+        return Opaque(_why_not(thing))
 
     def _spend(self, elements: int) -> None:
         self._elements += elements
@@ -81,6 +88,8 @@ class _Walk:
                 return self._pandas_frame(thing, depth)
             if isinstance(thing, pandas.Series):
                 return self._pandas_series(thing, depth)
+            if isinstance(thing, pandas.Period):
+                return self.convert(thing.start_time, depth)
             if isinstance(thing, pandas.Index | pandas.api.extensions.ExtensionArray):
                 return self._pandas_column(thing, depth, indexer="")
         if polars := sys.modules.get("polars"):
@@ -110,7 +119,9 @@ class _Walk:
         columns = tuple(self._pandas_column(column, depth + 1) for _, column in frame.items())
         numbered = len(columns) and list(frame.columns) == list(range(len(columns)))
         names = None if numbered else tuple(map(as_label, frame.columns))
-        return Frame(columns, names, len(frame), index_labels(frame.index))
+        return Frame(
+            columns, names, len(frame), index_labels(frame.index), tuple(map(str, frame.index.names))
+        )
 
 
 def _plain(key: object) -> object:

@@ -55,6 +55,7 @@ class Frame:
     names: tuple[str, ...] | None
     rows: int
     row_labels: Labels = None
+    index_names: tuple[str, ...] = ()  # of a pandas index
 
 
 @dataclass(frozen=True, eq=False)

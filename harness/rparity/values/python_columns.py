@@ -21,6 +21,8 @@ def from_pandas_column(column: Any) -> Array | None:
         return _factor(series.cat.codes.to_numpy(), dtype.categories.tolist(), bool(dtype.ordered))
     if isinstance(dtype, pd.DatetimeTZDtype):
         return from_numpy(series.dt.tz_convert(None).to_numpy())
+    if isinstance(dtype, pd.PeriodDtype):
+        return from_numpy(series.dt.start_time.to_numpy())
     if dtype.kind in "biuf":
         values = series.to_numpy(dtype.numpy_dtype if hasattr(dtype, "numpy_dtype") else float, na_value=0)
         return from_numpy(np.ma.array(values, mask=series.isna().to_numpy()))

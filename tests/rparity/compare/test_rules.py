@@ -67,6 +67,7 @@ AGREE = [
     ('as.Date("2021-03-01")', dt.date(2021, 3, 1)),
     ('as.Date("2021-03-01")', pd.Timestamp("2021-03-01")),
     ('as.Date("2021-03-01")', pl.Series([dt.date(2021, 3, 1)])),
+    ('as.Date("2021-03-01")', pd.period_range("2021-03", periods=1, freq="M")),
     (NOON, pd.Timestamp("2021-07-01 10:00", tz="UTC")),
     (f"as.POSIXlt({NOON})", pd.Series(pd.to_datetime(["2021-07-01 12:00"])).dt.tz_localize("Europe/Paris")),
     (f"{NOON} + 0.1", dt.datetime(2021, 7, 1, 10, 0, 0, 100000)),

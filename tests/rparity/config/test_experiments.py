@@ -72,9 +72,10 @@ def test_a_value_inherits_from_its_experiment(project):
 
 def test_init_adds_to_the_file_and_never_twice(project):
     project.write("rparity.toml", "# mine\n" + ENTRY.rstrip())
-    project.write("my dir/demo.R", "x <- 1")
-    project.write("my dir/demo.py", "x = 1")
-    assert project.rparity("init", "my dir/demo.R", "my dir/demo.py").status == 0
+    project.write("my dir/demo.R", "x <- 1.5")
+    project.write("my dir/demo.py", "x = -1.501")
+    options = "--rtol", "1e-3", "--up-to", "x=sign", "--compare", "x"
+    assert project.rparity("init", "my dir/demo.R", "my dir/demo.py", *options).status == 0
     assert project.rparity("init", "my dir/demo.R", "my dir/demo.py").status == 2
     assert (project.folder / "rparity.toml").read_text().startswith("# mine\n" + ENTRY)
     assert project.rparity("run", "demo_2").verdicts == {"x": "pass"}
