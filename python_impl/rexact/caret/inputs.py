@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rexact.caret.strata import outcome_of
 from rexact.errors import RexactError
@@ -24,7 +25,10 @@ class Inputs(NamedTuple):
         outcome = self.outcome
         if outcome.is_numeric:
             return outcome.codes if outcome.is_integer else outcome.values
-        return outcome.decode(outcome.codes)
+        if outcome.kind == "character" or outcome.categorical is not None:
+            return outcome.decode(outcome.codes)
+        # The formula made this factor. Bare labels would lose its order, and numbers mean regression.
+        return pd.Categorical.from_codes(outcome.codes, pd.Index(outcome.labels), outcome.kind == "ordered")
 
     def for_resampling(self) -> Any:
         """`x`, or the same numbers as a matrix, which is quicker to cut and to read, but has no names."""

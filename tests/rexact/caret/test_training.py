@@ -179,3 +179,18 @@ def test_bad_input(data, options, error, message):
 def test_bad_control(options, message):
     with pytest.raises(R.RexactError, match=message):
         R.train_control(**options)
+
+
+@pytest.mark.parametrize("outcome", ["factor(y)", "factor(y > 0)", "relevel(factor(y), '2')"])
+def test_a_factor_made_in_the_formula_stays_one_in_the_final_model(outcome):
+    data = CLASSES.assign(y=CLASSES.y.cat.codes.astype(int))
+    seed_both(2)
+    fit = R.train(f"{outcome} ~ .", data, tr_control=CV, ntree=11)
+    expected = r(
+        f"""library(caret)
+        fit <- train({outcome} ~ ., d, trControl = trainControl("cv", 3), ntree = 11)
+        predict(fit, d, type = "prob")""",
+        d=data,
+    )
+    assert_same_stream()
+    assert_same_table(fit.predict(data, "prob"), expected)
