@@ -11,11 +11,12 @@ from rexact.arithmetic import mean, sd
 from rexact.draws import sample
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
 from rexact.formula import Frame, frame_of
-from rexact.formula.tables import Table
-from rexact.kernels.arrays import Ints
+from rexact.formula.evaluation import is_row_wise
+from rexact.formula.tables import Table, take_rows
+from rexact.kernels.arrays import Doubles, Ints
 from rexact.models.svm import SupportVectorMachine, svm
 from rexact.models.svm.extras import checked_extras, skip_extras
-from rexact.models.svm.inputs import Inputs, inputs_of
+from rexact.models.svm.inputs import Inputs, inputs_of, matrix_of
 from rexact.models.svm.options import Options, checked_options, positive
 from rexact.models.svm.training import train
 from rexact.parallel import run_all
@@ -52,10 +53,17 @@ class Tuning(NamedTuple):
         )
 
 
+class _HeldOut(NamedTuple):
+    rows: Ints
+    x: Doubles | None
+    """Unless it is simply those rows of the whole matrix."""
+
+
 class _Job(NamedTuple):
     inputs: Inputs
     options: Options
     training_rows: Ints
+    held_out: _HeldOut
 
 
 def tune_control(
@@ -110,7 +118,8 @@ def tune(
     rows = Table(data_or_y if isinstance(train_x, str) else train_x).size
     splits = _training_rows(rows, tunecontrol or tune_control(), rng)
     complete = _in_frame(splits, rows, frame)
-    jobs = [_Job(inputs, options, chosen) for inputs, options in tasks for chosen in complete]
+    resamples = [(chosen, _held_out(frame, data_or_y, chosen)) for chosen in complete]
+    jobs = [_Job(*task, *resample) for task in tasks for resample in resamples]
 
     found = run_all(_error, jobs, "tune")
     if extras.draws:
@@ -171,12 +180,21 @@ def _in_frame(splits: list[Ints], rows: int, frame: Frame) -> list[Ints]:
     return [chosen[chosen >= 0] for chosen in map(places.take, splits)]
 
 
-def _error(job: _Job) -> float:
-    inputs, options, rows = job
-    held_out = inputs.take(np.flatnonzero(np.bincount(rows, minlength=len(inputs.x)) == 0))
-    if len(held_out.x) == 0 or len(rows) == 0:
+def _held_out(frame: Frame, data: Any, training_rows: Ints) -> _HeldOut:
+    rows = np.flatnonzero(np.bincount(training_rows, minlength=frame.size) == 0)
+    if len(rows) == 0 or len(training_rows) == 0:
         raise RexactError("There are too few rows: a resample has none to train on, or none to test on.")
-    truth, predicted = held_out.response.values, train(inputs.take(rows), options).predict(held_out.x)
+    if frame.design.formula is None or all(map(is_row_wise, frame.design.expressions)):
+        return _HeldOut(rows, None)
+    # R predicts from these rows as new data, so a mean() in the formula is theirs alone.
+    new = take_rows(data, rows if frame.rows is None else frame.rows[rows])
+    return _HeldOut(rows, matrix_of(frame.design.frame(new)))
+
+
+def _error(job: _Job) -> float:
+    inputs, options, training_rows, (rows, x) = job
+    trained = train(inputs.take(training_rows), options)
+    truth, predicted = inputs.response.values[rows], trained.predict(inputs.x[rows] if x is None else x)
     if inputs.response.is_numeric:
         return float(np.square(predicted - truth).sum()) / len(truth)
     return 1 - int(np.count_nonzero(predicted == truth)) / len(truth)

@@ -95,3 +95,10 @@ def test_what_is_not_ported_is_named(problem):
         R.tune(R.lm, "y ~ .", problem(30))
     with pytest.raises(R.NotPortedError, match="nrepeat"):
         R.tune_control(nrepeat=2)
+
+
+def test_held_out_rows_are_read_as_new_data(problem):
+    data, formula = problem(50), "y ~ I(a - mean(a)) + scale(b)"
+    seed_both(6)
+    search = R.tune(R.svm, formula, data, ranges=RANGES)
+    assert_same_search(search, f"tune(svm, {formula}, data = d, ranges = {R_RANGES})", data)
