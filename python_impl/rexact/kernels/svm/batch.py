@@ -8,6 +8,7 @@ from rexact.kernels.arrays import Doubles, Flags, Ints
 from rexact.kernels.jit import kernel, step
 from rexact.kernels.svm.decisions import Expansion, decide
 from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.pairs import copy_row
 from rexact.kernels.svm.scaling import measure_columns, rescale
 from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, pose_regression, solve
 from rexact.kernels.svm.workspace import Settings, Workspace
@@ -28,8 +29,7 @@ def _take_scaled(
     x: Doubles, rows: Ints, scaled: Flags, centres: Doubles, scales: Doubles, out: Doubles
 ) -> bool:
     for k in range(len(rows)):
-        for column in range(x.shape[1]):
-            out[k, column] = x[rows[k], column]
+        copy_row(x, rows[k], out, k)
     can_scale = measure_columns(out, scaled, centres, scales) < 0
     rescale(out, centres, scales, out)
     return can_scale
@@ -41,8 +41,7 @@ def _move_support_to_front(x: Doubles, coefs: Doubles) -> int:
     for row in range(len(x)):
         if coefs[row] != 0:
             coefs[count] = coefs[row]
-            for column in range(x.shape[1]):
-                x[count, column] = x[row, column]
+            copy_row(x, row, x, count)
             count += 1
     return count
 

@@ -12,18 +12,32 @@ from rexact.kernels.svm.workspace import Settings, Variables, Workspace
 
 
 class Classes(NamedTuple):
-    """The rows, grouped by class."""
+    """Lists of data rows. A row may be a member of several."""
 
     x: Doubles
-    starts: Ints  # of each class, and then the end
-    costs: Doubles  # by class
-    coefs: Doubles  # the results: for each row, a column for each other class
+    costs: Doubles  # by row
+    members: Ints  # the rows, class after class
+    starts: Ints  # of each class in `members`, and then the end
+    coefs: Doubles  # the results, by member: a column for each other class, or one if each has one rival
 
 
 @step(_nrt=False, forceinline=True)
-def _row_in_pair(classes: Classes, first: int, second: int, k: int) -> int:
-    size = classes.starts[first + 1] - classes.starts[first]
-    return int(classes.starts[first] + k if k < size else classes.starts[second] + k - size)
+def pair_sizes(starts: Ints, first: int, second: int) -> tuple[int, int]:
+    """The members of the first class, and those of both."""
+    size = starts[first + 1] - starts[first]
+    return size, size + starts[second + 1] - starts[second]
+
+
+@step(_nrt=False, forceinline=True)
+def member_of_pair(starts: Ints, first: int, second: int, k: int) -> int:
+    size = starts[first + 1] - starts[first]
+    return int(starts[first] + k if k < size else starts[second] + k - size)
+
+
+@step(_nrt=False, forceinline=True)
+def copy_row(x: Doubles, row: int, out: Doubles, place: int) -> None:
+    for column in range(x.shape[1]):
+        out[place, column] = x[row, column]
 
 
 @kernel
@@ -41,8 +55,7 @@ def separate_pairs(
     is_first, costs, coefs = np.empty(len(room.x), np.bool_), np.empty(len(room.x)), np.empty(len(room.x))
     for pair in range(len(pairs)):
         first, second = pairs[pair, 0], pairs[pair, 1]
-        size = starts[first + 1] - starts[first]
-        rows = size + starts[second + 1] - starts[second]
+        size, rows = pair_sizes(starts, first, second)
         variables = Variables(
             old.signs, old.bounds, old.targets, old.values, old.scores, old.order[:rows], old.slot_of
         )
@@ -50,15 +63,15 @@ def separate_pairs(
             room.x[:rows], variables, room.slots, room.whole, room.packed, room.accumulators, room.progress
         )
         for k in range(rows):
-            is_first[k], costs[k] = k < size, classes.costs[first if k < size else second]
-            for column in range(work.x.shape[1]):
-                work.x[k, column] = classes.x[_row_in_pair(classes, first, second, k), column]
+            row = classes.members[member_of_pair(starts, first, second, k)]
+            is_first[k], costs[k] = k < size, classes.costs[row]
+            copy_row(classes.x, row, work.x, k)
         if stage != RESUME:
             pose_classes(variables, is_first, costs)
         state, rho[pair] = solve(work, function, settings, stage, coefs[:rows])
         for k in range(rows):
-            other = second - 1 if k < size else first
-            classes.coefs[_row_in_pair(classes, first, second, k), other] = coefs[k]
+            column = min(second - 1 if k < size else first, classes.coefs.shape[1] - 1)
+            classes.coefs[member_of_pair(starts, first, second, k), column] = coefs[k]
         if state != CONVERGED:
             return state, pair
         stage = NEW_DATA

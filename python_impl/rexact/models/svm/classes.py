@@ -1,5 +1,6 @@
 """Any number of classes, one against one. libsvm numbers classes by their first appearance in the rows."""
 
+import functools
 import itertools
 from typing import Any
 
@@ -38,29 +39,48 @@ def _level_of(label: Any, response: Variable) -> int:
     raise RexactError(f"class_weights names {label!r}, but the classes are {list(response.levels)}.")
 
 
-def train_classifier(x: Doubles, codes: Ints, costs: Doubles, options: Options) -> tuple[Machine, Ints]:
-    """The machine, and the level of each of its classes."""
+def classes_of(x: Doubles, codes: Ints, costs: Doubles) -> tuple[Classes, Ints]:
+    """The rows of each class, and its level. `costs` are by level."""
     labels = np.array(list(dict.fromkeys(codes.tolist())))
     numbers = np.empty(len(costs), np.int64)
     numbers[labels] = np.arange(len(labels))
-    grouped, sizes = numbers[codes].argsort(kind="stable"), np.bincount(codes)[labels].tolist()
-    starts, coefs = np.array([0, *itertools.accumulate(sizes)]), np.empty((len(x), len(labels) - 1))
-    classes = Classes(x.take(grouped, axis=0), starts, costs[labels], coefs)
-    pairs = list(itertools.combinations(range(len(labels)), 2))
-    rho = np.empty(len(pairs))
-    per_job = 1 + _WORK_PER_JOB // max(sizes) ** 2
+    members = numbers[codes].argsort(kind="stable")
+    starts = np.array([0, *itertools.accumulate(np.bincount(codes)[labels].tolist())])
+    return Classes(x, costs[codes], members, starts, np.empty((len(x), len(labels) - 1))), labels
+
+
+@functools.lru_cache(maxsize=4)
+def pairs_among(classes: int) -> Ints:
+    """A row for each pair, in libsvm's order. The array is shared: never write to it."""
+    return np.column_stack(np.triu_indices(classes, 1))
+
+
+def train_classifier(x: Doubles, codes: Ints, costs: Doubles, options: Options) -> tuple[Machine, Ints]:
+    """The machine, and the level of each of its classes."""
+    classes, labels = classes_of(x, codes, costs)
+    rho = separate(classes, pairs_among(len(labels)), options)
+    support = classes.coefs.any(axis=1).nonzero()[0]
+    index, ends = classes.members[support], support.searchsorted(classes.starts)
+    vectors, coefs = x.take(index, axis=0), classes.coefs.take(support, axis=0)
+    kernel = options.kernel_function(x.shape[1])
+    return Machine(kernel, vectors, index, coefs, ends[1:] - ends[:-1], rho), labels
+
+
+def separate(classes: Classes, pairs: Ints, options: Options) -> Doubles:
+    """Fill in `classes.coefs`, and give each pair's rho."""
+    sizes, rho = classes.starts[1:] - classes.starts[:-1], np.empty(len(pairs))
+    largest = sorted(sizes.tolist())[-2:]
+    per_job = pairs_per_job(largest[-1])
 
     def fill(start: int) -> None:
-        chosen = pairs[start : start + per_job]
-        rows = max(sizes[first] + sizes[second] for first, second in chosen)
-        _separate(classes, np.array(chosen), rows, options, rho[start:])
+        _separate(classes, pairs[start : start + per_job], sum(largest), options, rho[start:])
 
     run_all(fill, range(0, len(pairs), per_job))
-    support = coefs.any(axis=1).nonzero()[0]
-    ends = support.searchsorted(starts)
-    vectors, coefs = classes.x.take(support, axis=0), coefs.take(support, axis=0)
-    kernel = options.kernel_function(x.shape[1])
-    return Machine(kernel, vectors, grouped[support], coefs, ends[1:] - ends[:-1], rho), labels
+    return rho
+
+
+def pairs_per_job(class_size: int) -> int:
+    return 1 + _WORK_PER_JOB // class_size**2
 
 
 def _separate(classes: Classes, pairs: Ints, most_rows: int, options: Options, rho: Doubles) -> None:

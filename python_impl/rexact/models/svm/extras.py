@@ -41,8 +41,8 @@ def extra_results(inputs: Inputs, options: Options, trained: Trained, extras: Ex
     results: dict[str, Any] = {}
     if extras.probability and trained.labels is None:
         results["sigma"] = laplace_scale(inputs, options, extras.rng)
-    elif extras.probability and trained.labels is not None:
-        results["prob_a"], results["prob_b"] = sigmoids(inputs, trained.labels, options, extras.rng).T
+    elif extras.probability:
+        results["prob_a"], results["prob_b"] = sigmoids(inputs, options, extras.rng).T
     if extras.cross:
         folds = _cross_folds(inputs, extras)
         unit = 1.0 if trained.y_scale is None else float(trained.y_scale.scale[0])

@@ -1,43 +1,43 @@
 """libsvm's probability models.
 
-A pair of classes gets Platt's sigmoid, fitted as in Lin, Lin and Weng (2007). Pairs are coupled by the second
-method of Wu, Lin and Weng (2004). Both iterations stop early, so their rules are part of the result.
+A pair of classes gets Platt's sigmoid. Pairs are coupled by the second method of Wu, Lin and Weng (2004),
+which stops early, so its rules are part of the result.
 """
 
-import itertools
 import math
 
 import numpy as np
 
 from rexact.draws import runif
-from rexact.kernels.arrays import Doubles, Flags, Ints
-from rexact.models.svm.classes import class_costs
+from rexact.kernels.arrays import Doubles
+from rexact.kernels.svm.folds import FOLDS, PairFolds, deal_folds, decide_held_out
+from rexact.kernels.svm.pairs import Classes
+from rexact.kernels.svm.sigmoid import fit_sigmoids
+from rexact.models.svm.classes import class_costs, classes_of, pairs_among, pairs_per_job, separate
 from rexact.models.svm.inputs import Inputs
 from rexact.models.svm.options import Options
-from rexact.models.svm.validation import Fold, draw_folds, held_out_predictions, held_out_values
+from rexact.models.svm.validation import draw_folds, held_out_predictions
+from rexact.parallel import run_all
 from rexact.stream import Rng
 
-_FOLDS = 5
 _LEAST_PROBABILITY = 1e-7
 
 
 def laplace_scale(inputs: Inputs, options: Options, rng: Rng | None) -> float:
     """The mean absolute held-out residual, without those beyond five standard deviations."""
-    predicted = held_out_predictions(inputs, options, draw_folds(len(inputs.x), _FOLDS, rng))
+    predicted = held_out_predictions(inputs, options, draw_folds(len(inputs.x), FOLDS, rng))
     sizes = np.abs(inputs.response.values - predicted)
     return float(sizes[sizes <= 5 * math.sqrt(2) * sizes.mean()].mean())
 
 
-def sigmoids(inputs: Inputs, labels: Ints, options: Options, rng: Rng | None) -> Doubles:
+def sigmoids(inputs: Inputs, options: Options, rng: Rng | None) -> Doubles:
     """A row (A, B) for each pair of classes."""
-    codes, costs = inputs.response.codes, class_costs(inputs.response, options)
-    found = []
-    for first, second in itertools.combinations(labels, 2):
-        rows = np.concatenate((np.flatnonzero(codes == first), np.flatnonzero(codes == second)))
-        is_first = codes[rows] == first
-        decisions = _held_out_decisions(inputs.x[rows], is_first, costs[codes[rows]], options, rng)
-        found.append(_fit_sigmoid(decisions, is_first))
-    return np.reshape(found, (-1, 2))
+    classes, _ = classes_of(inputs.x, inputs.response.codes, class_costs(inputs.response, options))
+    folds = _draw_pair_folds(classes, rng)
+    lines = np.empty((len(folds.limits), 2))
+    if len(lines):
+        fit_sigmoids(_held_out_decisions(folds, options), folds.limits, lines)
+    return lines
 
 
 def skip_draws(inputs: Inputs, rng: Rng | None) -> None:
@@ -46,17 +46,27 @@ def skip_draws(inputs: Inputs, rng: Rng | None) -> None:
     runif(copies * len(inputs.x), rng=rng)
 
 
-def _held_out_decisions(
-    x: Doubles, is_first: Flags, costs: Doubles, options: Options, rng: Rng | None
-) -> Doubles:
-    def decide(fold: Fold) -> Doubles:
-        sides = is_first[fold.training]
-        if sides.all() or not sides.any():
-            return np.full(len(fold.held_out), 1.0 if sides[0] else -1.0)
-        machine = options.solver(x[fold.training]).classify(sides, costs[fold.training])
-        return machine.decision_values(x[fold.held_out])[:, 0]
+def _draw_pair_folds(classes: Classes, rng: Rng | None) -> PairFolds:
+    pairs, size = pairs_among(len(classes.starts) - 1), classes.coefs.size
+    members, starts = np.empty((FOLDS - 1) * size, np.int64), np.empty(2 * FOLDS * len(pairs) + 1, np.int64)
+    training = Classes(classes.x, classes.costs, members, starts, np.empty((len(members), 1)))
+    rows, shuffled = np.empty((2, size), np.int64)
+    folds = PairFolds(rows, np.empty((len(pairs), 3), np.int64), shuffled, training)
+    deal_folds(classes, pairs, runif(size, rng=rng), folds)
+    return folds
 
-    return held_out_values(decide, draw_folds(len(x), _FOLDS, rng))
+
+def _held_out_decisions(folds: PairFolds, options: Options) -> Doubles:
+    problems, decisions = np.arange(FOLDS * len(folds.limits)), np.empty(len(folds.rows))
+    rho = separate(folds.training, np.arange(2 * len(problems)).reshape(-1, 2), options)
+    function = options.kernel_function(folds.training.x.shape[1])
+    per_job = pairs_per_job(int(np.diff(folds.training.starts).max()))
+
+    def fill(start: int) -> None:
+        decide_held_out(function, folds, rho, problems[start : start + per_job], decisions)
+
+    run_all(fill, range(0, len(problems), per_job))
+    return decisions
 
 
 def _first_class_chance(logits: Doubles) -> Doubles:
@@ -64,34 +74,6 @@ def _first_class_chance(logits: Doubles) -> Doubles:
     small = np.exp(-np.abs(logits))
     chances: Doubles = np.where(logits >= 0, small, 1.0) / (1 + small)
     return chances
-
-
-def _fit_sigmoid(decisions: Doubles, is_first: Flags) -> Doubles:
-    """Newton's method with backtracking, on targets pulled in from 0 and 1."""
-    firsts, seconds = np.count_nonzero(is_first), np.count_nonzero(~is_first)
-    targets = np.where(is_first, (firsts + 1) / (firsts + 2), 1 / (seconds + 2))
-    design = np.column_stack((decisions, np.ones(len(decisions))))
-
-    def loss(line: Doubles) -> float:
-        logits = design @ line
-        return float((targets * logits + np.logaddexp(0, -logits)).sum())
-
-    line = np.array([0, math.log((seconds + 1) / (firsts + 1))])
-    for _ in range(100):
-        chances = _first_class_chance(design @ line)
-        gradient = (targets - chances) @ design
-        if np.abs(gradient).max() < 1e-5:
-            break
-        hessian = (design.T * (chances * (1 - chances))) @ design + 1e-12 * np.eye(2)
-        (a, b), (_, c) = hessian
-        direction = np.array([[-c, b], [b, -a]]) @ gradient / (a * c - b * b)
-        length, before = 1.0, loss(line)
-        while not loss(line + length * direction) < before + 1e-4 * length * (gradient @ direction):
-            length /= 2
-            if length < 1e-10:
-                return line
-        line = line + length * direction
-    return line
 
 
 def class_probabilities(decisions: Doubles, lines: Doubles, classes: int) -> Doubles:

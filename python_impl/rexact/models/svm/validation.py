@@ -1,12 +1,12 @@
 """Cross-validation inside a fit: e1071's `cross`, and the folds from which libsvm learns probabilities."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from rexact.draws import runif
 from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.svm.folds import shuffle
 from rexact.models.svm.inputs import Inputs
 from rexact.models.svm.options import Options
 from rexact.models.svm.training import train
@@ -22,31 +22,26 @@ class Fold(NamedTuple):
 
 
 def draw_folds(rows: int, count: int, rng: Rng | None) -> list[Fold]:
-    """libsvm's own shuffle, which takes one uniform for each row whatever the sampler."""
-    order = list(range(rows))
-    for position, uniform in enumerate(runif(rows, rng=rng).tolist()):
-        other = position + int(uniform * (rows - position))
-        order[position], order[other] = order[other], order[position]
-    shuffled = np.array(order)
+    shuffled = np.arange(rows)
+    shuffle(shuffled, runif(rows, rng=rng))
     limits = [(fold * rows // count, (fold + 1) * rows // count) for fold in range(count)]
     return [Fold(np.concatenate((shuffled[:a], shuffled[b:])), shuffled[a:b]) for a, b in limits if a < b]
 
 
-def held_out_values(predict: Callable[[Fold], Doubles | Ints], folds: list[Fold]) -> Doubles:
-    """For each row, what `predict` gives for the fold that holds it out."""
-    values = np.empty(len(folds[0].training) + len(folds[0].held_out))
-    found = run_all(predict, folds) if len(values) >= _ROWS_WORTH_THREADS else map(predict, folds)
-    for fold, part in zip(folds, found, strict=True):
-        values[fold.held_out] = part
-    return values
-
-
 def held_out_predictions(inputs: Inputs, options: Options, folds: list[Fold]) -> Doubles:
     """A fold may train on one class, or find no support vectors: libsvm still predicts."""
-    options = options._replace(fitted=False)
-    return held_out_values(
-        lambda fold: train(inputs.take(fold.training), options).predict(inputs.x[fold.held_out]), folds
-    )
+    options, predicted = options._replace(fitted=False), np.empty(len(inputs.x))
+
+    def fill(fold: Fold) -> None:
+        trained = train(inputs.take(fold.training), options)
+        predicted[fold.held_out] = trained.predict(inputs.x.take(fold.held_out, axis=0))
+
+    if len(predicted) >= _ROWS_WORTH_THREADS:
+        run_all(fill, folds)
+    else:
+        for fold in folds:
+            fill(fold)
+    return predicted
 
 
 def cross_scores(

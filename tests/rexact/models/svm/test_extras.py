@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -56,3 +57,12 @@ def test_a_stream_of_ones_own(problem):
 def test_probabilities_must_be_asked_for_when_fitting(problem):
     with pytest.raises(R.RexactError, match="probability=True"):
         R.svm("y ~ .", problem(30, 2)).predict(probability=True)
+
+
+def test_probabilities_of_many_tiny_classes(problem):
+    data = problem(30).assign(y=pd.Categorical([f"c{int(row**0.7)}" for row in range(30)]))
+    seed_both(3)
+    fit = R.svm("y ~ .", data, probability=True)
+    expected = r("with(e1071::svm(y ~ ., d, probability = TRUE), c(probA, probB))", d=data)
+    assert_same_stream()
+    assert_allclose([*fit.prob_a, *fit.prob_b], expected, rtol=1e-10, atol=1e-14)
