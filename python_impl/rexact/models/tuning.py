@@ -12,6 +12,7 @@ from rexact.draws import sample
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
 from rexact.formula import Frame, frame_of
 from rexact.formula.evaluation import is_row_wise
+from rexact.formula.rows import Missing
 from rexact.formula.tables import Table, take_rows
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.models.svm import SupportVectorMachine, svm
@@ -91,6 +92,7 @@ def tune(
     train_y: Any = None,
     *,
     data: Any = None,
+    na_action: Missing = "omit",
     ranges: Mapping[str, Any] | None = None,
     tunecontrol: TuneControl | None = None,
     rng: Rng | None = None,
@@ -108,11 +110,12 @@ def tune(
         raise RexactError("tune() needs a formula and data, or x and y.")
     if "subset" in fixed:
         raise NotPortedError("tune() does not support subset.")
+    check_choice("na_action", na_action, ("omit", "fail"))
     data_or_y = train_y if data is None else data
     extras = checked_extras(fixed.pop("probability", False), fixed.pop("cross", 0), rng)
     grid = _grid({} if ranges is None else ranges, fixed)
     candidates = [checked_options(**fixed, **parameters)._replace(fitted=True) for parameters in grid]
-    frame = frame_of(train_x, data_or_y)
+    frame = frame_of(train_x, data_or_y, na_action if isinstance(train_x, str) else "fail")
     inputs_for = functools.cache(lambda scale, kind: inputs_of(frame, Options(scale, kind)))
     tasks = [(inputs_for(options.scale, options.type), options) for options in candidates]
     rows = Table(data_or_y if isinstance(train_x, str) else train_x).size

@@ -44,6 +44,8 @@ class Options(NamedTuple):
 
 
 def checked_options(**given: Any) -> Options:
+    # Scripts pass decision.values to svm(), where it has no effect: every fit has them.
+    flag("decision_values", given.pop("decision_values", True))
     refuse_options("svm", {name: value for name, value in given.items() if name not in _CHECKS})
     return Options(**{name: _CHECKS[name](name, value) for name, value in given.items()})
 

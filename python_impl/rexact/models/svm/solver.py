@@ -1,4 +1,4 @@
-"""The one solver behind regression, classification, bagging and boosting, on plain arrays."""
+"""The solver on one matrix: for a regression, or for boosting's many problems."""
 
 import functools
 import math
@@ -56,18 +56,14 @@ class Solver:
 
     def classify(self, first: Flags, costs: Doubles) -> Machine:
         """Separate the rows marked `first` from the others. A row whose cost is zero takes no part."""
-        coefs, rho = self.separate(first, costs)
-        groups = np.flatnonzero(coefs > 0), np.flatnonzero(coefs < 0)
-        return self._machine(coefs, rho, np.concatenate(groups), [len(group) for group in groups])
-
-    def separate(self, first: Flags, costs: Doubles) -> tuple[Doubles, float]:
-        """What `classify` finds, as a coefficient for every row, and rho."""
         first, costs = np.array(first, bool), np.array(costs, np.float64)
         if not first.shape == costs.shape == self._x.shape[:1]:
             raise RexactError(f"There are {len(self._x)} rows, {first.size} classes and {costs.size} costs.")
         work = self._workspace(copies=1)
         pose_classes(work.variables, first, costs)
-        return self._solve(work)
+        coefs, rho = self._solve(work)
+        groups = np.flatnonzero(coefs > 0), np.flatnonzero(coefs < 0)
+        return self._machine(coefs, rho, np.concatenate(groups), [len(group) for group in groups])
 
     def regress(self, y: Doubles, cost: float, epsilon: float) -> Machine:
         if y.shape != self._x.shape[:1]:

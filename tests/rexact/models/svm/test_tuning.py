@@ -102,3 +102,14 @@ def test_held_out_rows_are_read_as_new_data(problem):
     seed_both(6)
     search = R.tune(R.svm, formula, data, ranges=RANGES)
     assert_same_search(search, f"tune(svm, {formula}, data = d, ranges = {R_RANGES})", data)
+
+
+def test_options_that_scripts_pass_through_to_svm(problem):
+    data = problem(40, classes=2)
+    data.loc[5, "a"] = np.nan
+    seed_both(7)
+    search = R.tune(R.svm, "y ~ .", data, ranges=RANGES, na_action="omit", decision_values=True)
+    call = f"tune(svm, y ~ ., data = d, ranges = {R_RANGES}, na.action = na.omit, decision.values = TRUE)"
+    assert_same_search(search, call, data)
+    with pytest.raises(R.RexactError, match="missing"):
+        R.tune(R.svm, "y ~ .", data, na_action="fail")
