@@ -151,7 +151,6 @@ Operand = Lanes | float
 spread: Callable[[float], Lanes] = _instruction(_lanes, lambda _, values: values)
 where: Callable[[Mask, Operand, Operand], Lanes] = _instruction(_lanes, ir.IRBuilder.select)
 bits_of: Callable[[Mask], int] = _instruction(types.int64, _bits_of)
-lane_of: Callable[[Lanes, int], float] = _instruction(types.float64, ir.IRBuilder.extract_element)
 differ_as_singles: Callable[[Lanes, Lanes], Mask] = _instruction(_mask, _differ_as_singles)
 low_bits_as_exponent: Callable[[Lanes], Lanes] = _instruction(_lanes, _low_bits_as_exponent)
 

@@ -93,3 +93,11 @@ def test_threads_change_nothing(problem):
         assert_array_equal(R.svm("y ~ .", data).decision_values(), alone)
     finally:
         R.set_threads(None)
+
+
+@pytest.mark.parametrize("classes", [0, 2])
+def test_a_long_end_among_few_variables(problem, classes):
+    data = problem(40, classes)
+    fit = R.svm("y ~ a + b", data, kernel="linear", cost=1e4)
+    expected = r("with(e1071::svm(y ~ a + b, d, kernel = 'linear', cost = 1e4), c(coefs, rho))", d=data)
+    np.testing.assert_array_equal([*fit.coefs[:, 0], *fit.rho], expected)
