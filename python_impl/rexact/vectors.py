@@ -1,4 +1,4 @@
-"""Arguments as R's numeric vectors."""
+"""Arguments as R's vectors: numbers, counts and flags."""
 
 from typing import Any
 
@@ -39,3 +39,9 @@ def count_of(name: str, value: Any, least: int = 0) -> int:
     if not (number and least <= value <= 2**52):
         raise RexactError(f"{name} must be a number from {least} to 2^52, not {value!r}.")
     return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
+        raise RexactError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)

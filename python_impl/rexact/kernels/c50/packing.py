@@ -100,11 +100,12 @@ def pack(data: Data, tree: Tree, rows: Rows, packed: Tree, spare: Ints32) -> int
     packed.used[0] = packed.used[1] = 0
     _append(tree, 0, packed, NONE)
     _note_leaf(rows, tree.nodes[0], 0)
-    at = leaves = 0
-    while at < packed.used[0]:
+    leaves = 0
+    for at in range(len(packed.nodes)):
+        if at == packed.used[0]:
+            break
         if packed.nodes[at].column != NONE:
             _pack_children(data, tree, rows, packed, at, spare)
         else:
             leaves += packed.nodes[at].weight >= MIN_BRANCH_WEIGHT
-        at += 1
     return leaves

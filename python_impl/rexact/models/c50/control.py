@@ -9,7 +9,7 @@ import numpy as np
 from rexact.draws import sample
 from rexact.errors import RexactError, refuse_options
 from rexact.stream import Rng
-from rexact.vectors import count_of
+from rexact.vectors import count_of, flag
 
 # The options that are ported only at their defaults.
 _DEFAULTS = {"subset": True, "bands": 0, "winnow": False, "fuzzy_threshold": False, "sample": 0}
@@ -54,7 +54,10 @@ def c50_control(
     if not (isinstance(cf, int | float | np.integer | np.floating) and 0 < cf <= 1 and np.float32(cf)):
         raise RexactError(f"cf must be a number above 0 and at most 1, not {cf!r}.")
     control = C50Control(
-        float(cf), count_of("min_cases", min_cases, 1), bool(no_global_pruning), bool(early_stopping)
+        float(cf),
+        count_of("min_cases", min_cases, 1),
+        flag("no_global_pruning", no_global_pruning),
+        flag("early_stopping", early_stopping),
     )
     if seed is None:
         sample(4096, 1, rng=rng)

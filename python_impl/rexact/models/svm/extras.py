@@ -7,12 +7,12 @@ import numpy as np
 from rexact.errors import RexactError
 from rexact.models.svm.classes import class_costs
 from rexact.models.svm.inputs import Inputs
-from rexact.models.svm.options import Options, flag
+from rexact.models.svm.options import Options
 from rexact.models.svm.probability import laplace_scale, sigmoids, skip_draws
 from rexact.models.svm.training import Trained
 from rexact.models.svm.validation import Fold, cross_scores, draw_folds
 from rexact.stream import Rng, stream_of
-from rexact.vectors import count_of
+from rexact.vectors import count_of, flag
 
 
 class Extras(NamedTuple):

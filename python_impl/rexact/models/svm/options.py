@@ -11,6 +11,7 @@ from rexact.kernels.arrays import Doubles
 from rexact.kernels.svm.functions import KERNELS, Kernel
 from rexact.kernels.svm.workspace import Settings
 from rexact.models.svm.solver import CACHE_MB, Solver
+from rexact.vectors import flag
 
 CLASSIFICATION, REGRESSION = "C-classification", "eps-regression"
 _TYPES = (CLASSIFICATION, REGRESSION, "nu-classification", "nu-regression", "one-classification")
@@ -87,12 +88,6 @@ def _whole(name: str, value: Any) -> int:
     if _not_negative(name, value) >= 2**31:
         raise RexactError(f"{name} must fit R's integers, and {value!r} does not.")
     return int(value)
-
-
-def flag(name: str, value: Any) -> bool:
-    if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
-        raise RexactError(f"{name} must be True or False, not {value!r}.")
-    return bool(value)
 
 
 def _flags(name: str, value: Any) -> bool | tuple[bool, ...]:

@@ -189,3 +189,8 @@ def test_bad_input(data, options, error, message):
 def test_bad_new_data(new, message):
     with pytest.raises(R.RexactError, match=message):
         R.c50("y ~ .", DATA).predict(new)
+
+
+def test_a_flag_spelt_as_text_is_refused():
+    with pytest.raises(R.RexactError, match="early_stopping must be True or False"):
+        R.c50_control(early_stopping="FALSE")
