@@ -7,7 +7,7 @@ import pandas as pd
 
 from rexact.caret.strata import outcome_of
 from rexact.errors import RexactError
-from rexact.formula import Design, Frame, Variable, frame_of
+from rexact.formula import Design, Frame, Variable, check_subset_has_formula, frame_of
 from rexact.formula.rows import Missing
 from rexact.formula.tables import take_rows
 
@@ -39,6 +39,7 @@ class Inputs(NamedTuple):
 
 
 def inputs_of(formula_or_x: Any, data_or_y: Any, missing: Missing, subset: Any) -> Inputs:
+    check_subset_has_formula("train", formula_or_x, subset)
     frame = frame_of(formula_or_x, data_or_y, missing, subset=subset)
     outcome = outcome_of(frame.response)
     if not outcome.is_numeric:

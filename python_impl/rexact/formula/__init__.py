@@ -4,7 +4,25 @@ syntax (text to a tree) -> terms (the tree to terms) -> evaluation (expressions 
 -> frames (variables to complete rows) -> matrices (rows to numbers).
 """
 
-from rexact.formula.frames import Design, Frame, frame_of, given_pair, model_frame, xy_frame
+from rexact.formula.frames import (
+    Design,
+    Frame,
+    check_subset_has_formula,
+    frame_of,
+    given_pair,
+    model_frame,
+    xy_frame,
+)
 from rexact.formula.variables import Variable, variable_of
 
-__all__ = ["Design", "Frame", "Variable", "frame_of", "given_pair", "model_frame", "variable_of", "xy_frame"]
+__all__ = [
+    "Design",
+    "Frame",
+    "Variable",
+    "check_subset_has_formula",
+    "frame_of",
+    "given_pair",
+    "model_frame",
+    "variable_of",
+    "xy_frame",
+]

@@ -148,6 +148,15 @@ def given_pair(function: str, formula: Any, data: Any, x: Any, y: Any) -> tuple[
     return x if formula is None else formula, y if data is None else data
 
 
+def check_subset_has_formula(function: str, formula_or_x: Any, subset: Any) -> None:
+    """For the models whose x-and-y form in R takes no subset, and says nothing when it gets one."""
+    if subset is not None and not isinstance(formula_or_x, str):
+        raise RexactError(
+            f"{function}() takes subset only with a formula. With x and y, R ignores it: "
+            "choose the rows yourself."
+        )
+
+
 def _check_named(table: Table) -> None:
     if not table.is_named:
         raise RexactError("A formula needs data with column names: a DataFrame or a dict of columns.")

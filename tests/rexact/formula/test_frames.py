@@ -146,3 +146,9 @@ def test_bad_new_data(new, message):
 def test_bad_data(call, message):
     with pytest.raises(R.RexactError, match=message):
         call()
+
+
+@pytest.mark.parametrize("model", ["random_forest", "c50", "train"])
+def test_a_subset_that_r_would_ignore_is_refused(model):
+    with pytest.raises(R.RexactError, match=f"{model}.. takes subset only with a formula"):
+        getattr(R, model)(DATA[["x"]], DATA.b, subset=np.arange(40))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
-from rexact.formula import Design, Frame, Variable, frame_of, given_pair
+from rexact.formula import Design, Frame, Variable, check_subset_has_formula, frame_of, given_pair
 from rexact.formula.tables import Table
 from rexact.formula.terms import terms_of
 from rexact.kernels.arrays import Doubles, Ints
@@ -75,6 +75,7 @@ def c50(
     x, y = given_pair("c50", formula, data, x, y)
     if isinstance(subset, bool):  # in C5.0Control, the same name switches the grouping of levels
         options["subset"], subset = subset, None
+    check_subset_has_formula("c50", x, subset)
     frame = frame_of(x, y, missing="pass", subset=subset)
     if isinstance(x, str):
         _check_terms(x, y)

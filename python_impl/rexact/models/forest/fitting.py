@@ -3,7 +3,7 @@
 from typing import Any
 
 from rexact.errors import check_choice, refuse_options
-from rexact.formula import Frame, frame_of, given_pair
+from rexact.formula import Frame, check_subset_has_formula, frame_of, given_pair
 from rexact.formula.rows import Missing
 from rexact.models.forest.fits import Forest
 from rexact.models.forest.growing import grow
@@ -44,7 +44,9 @@ def random_forest(
     """
     refuse_options("random_forest", options)
     check_choice("na_action", na_action, ("fail", "omit"))
-    frame = frame_of(*given_pair("random_forest", formula, data, x, y), na_action, subset=subset)
+    x, y = given_pair("random_forest", formula, data, x, y)
+    check_subset_has_formula("random_forest", x, subset)
+    frame = frame_of(x, y, na_action, subset=subset)
     settings = Settings(
         ntree=ntree,
         mtry=mtry,
