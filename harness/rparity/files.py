@@ -9,6 +9,8 @@ from pathlib import Path
 
 from rparity.errors import ParityError
 
+ABSENT = "absent"
+
 
 def read_text(path: Path) -> str:
     try:
@@ -29,6 +31,18 @@ def file_digest(path: Path) -> str:
         while block := text.read(1 << 20):
             digest.update(block.encode("latin-1"))
     return digest.hexdigest()
+
+
+def listing_digest(pattern: Path) -> str:
+    """Of the names that match a pattern such as data/*.csv."""
+    names = sorted(os.fsencode(path.name) for path in pattern.parent.glob(pattern.name))
+    return hashlib.sha256(b"/".join(names)).hexdigest()
+
+
+def current_digest(path: Path) -> str:
+    if path.name.startswith("*"):
+        return listing_digest(path)
+    return file_digest(path) if path.is_file() else "a folder" if path.exists() else ABSENT
 
 
 def shown_path(path: Path, root: Path) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from rparity.values.model import Value
@@ -27,6 +28,7 @@ class Origin:
     source: str = ""
     role: Role = "value"
     assignments: int = 1  # how many top-level statements assign the name
+    indirect: bool = False  # assigned inside a call, such as source(), in an order that is not known
     stream: str | None = None  # a digest of R's generator, once it is seeded
     last_draw: int | None = None  # the latest step that drew from R's generator
     last_simulation: int | None = None  # the latest step that simulated data under a replaced seed
@@ -39,13 +41,20 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class FileUse:
+    read: frozenset[Path] = frozenset()
+    written: frozenset[Path] = frozenset()
+    digests: Mapping[Path, str] = field(default_factory=dict)  # of what a recording depends on
+
+
+@dataclass(frozen=True)
 class Trace:
     observations: Mapping[str, Observation]  # by Probe.key; variables come in the order of last assignment
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
     versions: Mapping[str, str] = field(default_factory=dict)
     setting: Mapping[str, str] = field(default_factory=dict)
-    files: Mapping[str, str] = field(default_factory=dict)  # absolute path to digest, of what R read
+    files: FileUse = field(default_factory=FileUse)
     final_stream: str | None = None
     sampled: bool = False  # whether R's sample() was called
     peak_bytes: int = 0

@@ -52,7 +52,11 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
         ("x <- 1", "y = 1", [], "nothing was compared"),
         ("", "", [], "nothing was compared"),
         ("x <- 1\nresult <- 2", "x = 1\nanswer = 2", [], "result, the last value that R assigns"),
-        ("x <- 1\nresult <- 2", "x = 1\nresult = object()", [], "result, the last value that R assigns"),
+        ("x <- 1\nresult <- 2", "x = 1\nresult = object()", [], "Python's result is a Python object"),
+        ("x <- 1\nresult <- list(f = sum, slope = 2)", "x = 1", [], "result, the last value"),
+        ("x <- 1\nmean <- 2\nif (FALSE) x <- 3", "x = 1", [], "mean, the last value"),
+        ("f <- function() { x <<- 1; avg <<- 2 }\nf()", "x = 1", [], "avg, the last value"),
+        ("x <- NULL", "x = None", ["--compare", "(x)"], "gives nothing"),
         ("x <- 1\nresult <- 2", "x = 1\nresult = 9", ["--use-r", "result"], "borrowed from R"),
         ("x <- 1", "x = 1", ["--use-r", "x", "--compare", "x"], "nothing was compared"),
         ("x <- 1", "x = 1", ["--use-r", "xx"], "R has no top-level variable xx. Did you mean x?"),
@@ -68,6 +72,37 @@ def test_a_pass_needs_a_real_comparison(project, r, python, options, message):
     outcome = project.check(r, python, *options)
     assert (outcome.status, outcome.result["verdict"]) == (2, "error")
     assert message in outcome.text
+
+
+def test_a_port_cannot_pass_on_rs_own_output(project):
+    project.write("out", "1")
+    outcome = project.check('x <- 1\ncat(x, file = "out")', "open('out').read()\nx = 1")
+    assert (outcome.status, "The port reads out, which R writes" in outcome.text) == (2, True)
+
+
+def test_what_is_not_data_is_listed_and_the_rest_compared(project):
+    r = "result <- list(f = sum, slope = 2)\nfit <- lm(mpg ~ wt, mtcars)"
+    outcome = project.check(r, "result = {'f': sum, 'slope': 2}")
+    assert (outcome.status, set(outcome.not_compared)) == (0, {"result", "fit"})
+    assert "R ends with fit" in outcome.text
+    assert project.check(r, "result = {'f': sum, 'slope': 3}").status == 1
+
+
+def test_a_last_line_may_say_that_the_script_is_done(project):
+    port = "import sys\nx = 1\ndef main(argv=None):\n    {}\nsys.exit(main())"
+    r = "if (!interactive()) {\n  x <- 1\n  quit(status = 0)\n}"
+    assert project.check(r, port.format("return 0")).status == 0
+    assert project.check(r, port.format("sys.exit(0)")).status == 2
+
+
+def test_a_borrowed_value_replaces_the_ports_once_it_is_built(project):
+    outcome = project.check(
+        "d <- data.frame(a = 1:3)\nraw <- sum(d$a)\nd$a <- d$a * 2\ntotal <- sum(d$a + 1)",
+        "import pandas as pd\nd = pd.DataFrame({'a': [1, 2, 3]})\nraw = d.a.sum()\nd['a'] *= 99\n"
+        "d['own'] = d.a + 1\ntotal = d.own.sum()",
+        *("--use-r", "d"),
+    )
+    assert outcome.verdicts == {"raw": "pass", "total": "pass"}
 
 
 def test_assignments_and_expressions_can_be_asked_for(project):

@@ -122,6 +122,26 @@ def test_a_recording_that_cannot_be_trusted_stops_the_gate(recorded, harm, messa
     assert "`rparity record demo`" in outcome.text
 
 
+@pytest.mark.parametrize(
+    ("code", "changed"),
+    [
+        ('x <- scan(unzip("in.zip", exdir = tempdir()))', "in.zip"),
+        ('x <- scan(paste0("file://", getwd(), "/in/a.txt"))', "in/a.txt"),
+        ('x <- data.table::fread("in/a.txt")[[1]]', "in/a.txt"),
+        ('x <- sum(sapply(list.files("in", full.names = TRUE), scan))', "in/b.txt"),
+        ('x <- sum(sapply(Sys.glob("in/*.txt"), scan))', "in/b.txt"),
+        ('x <- if (file.exists("override")) 2 else 1', "override"),
+    ],
+)
+def test_other_ways_to_depend_on_a_file(project, code, changed):
+    project.write("in/a.txt", "1\n")
+    shutil.make_archive(project.folder / "in", "zip", project.folder / "in")
+    project.experiment(code, "x = 1")
+    assert project.rparity("record").status == project.rparity("run", "--recorded").status == 0
+    project.write(changed, "2\n")
+    assert "is stale" in project.rparity("run", "--recorded").text
+
+
 def test_a_failed_run_leaves_the_old_recording(recorded):
     before = snapshot(recorded)
     recorded.edit("original.R", "set.seed(1)", "q()")

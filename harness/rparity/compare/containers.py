@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rparity.compare.place import r_member
+from rparity.compare.place import r_members
 from rparity.values.model import Array, Frame, Items, Labels, Value, plain
 from rparity.values.names import as_label
 
@@ -35,7 +35,7 @@ def members(value: Items | Frame) -> Members:
             value.columns,
             names,
             names is not None,
-            lambda position: r_member(names, position),
+            r_members(names),
             lambda position: f"[{keys[position]!r}]",
             value.row_labels,
         )
@@ -44,7 +44,7 @@ def members(value: Items | Frame) -> Members:
         value.items,
         names,
         value.keyed,
-        lambda position: r_member(names, position),
+        r_members(names),
         lambda position: accessors[position] if accessors else f"[{position}]",
     )
 

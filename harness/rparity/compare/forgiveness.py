@@ -1,7 +1,7 @@
 """Rewrites Python's side to undo the one kind of difference that the user forgives."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +9,37 @@ import numpy as np
 from rparity.compare.elements import as_numbers
 from rparity.compare.structure import Pair
 from rparity.values.model import SECONDS_PER, Array, Data
+from rparity.values.python_arrays import from_scalars
 
 
 @np.errstate(all="ignore")
 def forgive(pairs: list[Pair], up_to: frozenset[str]) -> list[Pair]:
-    for kind, undo in _BY_ARRAY.items():
-        if kind in up_to:
-            pairs = [pair if pair.is_row_labels or not pair.r.data.size else undo(pair) for pair in pairs]
-    return _in_r_order(pairs) if "row_order" in up_to else pairs
+    for kind, undo in (("index_base", _counted_from_one), ("sign", _signs_matched)):
+        pairs = _undone(pairs, undo) if kind in up_to else pairs
+    if "row_order" in up_to:
+        pairs = _in_r_order(pairs, any_labels="labels" in up_to)
+    return _undone(pairs, _relabelled) if "labels" in up_to else pairs
+
+
+def _undone(pairs: list[Pair], undo: Callable[[Pair], Pair]) -> list[Pair]:
+    """Single numbers, as in a dict, are the elements of one vector: they change together or not at all."""
+    singles = [pair for pair in pairs if pair.r.data.size == 1 and _are_numbers(pair)]
+    changed: dict[int, Pair] = {}
+    if singles:
+        r, python = _joined([pair.r for pair in singles]), _joined([pair.python for pair in singles])
+        together = undo(Pair(singles[0].place, r, python)).python.data
+        changed = {id(pair): _with_data(pair, together[at : at + 1]) for at, pair in enumerate(singles)}
+    return [
+        changed.get(id(pair)) or (pair if pair.is_row_labels or not pair.r.data.size else undo(pair))
+        for pair in pairs
+    ]
+
+
+def _joined(arrays: list[Array]) -> Array:
+    # As Python's own numbers, so that a large integer is not rounded on the way.
+    joined = from_scalars([None if array.missing.item() else array.data.item() for array in arrays])
+    assert joined is not None
+    return joined
 
 
 def _with_data(pair: Pair, data: Data) -> Pair:
@@ -72,24 +95,23 @@ def _relabelled(pair: Pair) -> Pair:
     return pair
 
 
+def _forms_groups(array: Array) -> bool:
+    return _are_labels(array) and len(set(array.data.ravel().tolist())) < array.data.size
+
+
 def _are_labels(array: Array) -> bool:
     if array.kind != "number":
         return array.kind in ("text", "logical")
     return bool(((numbers := _finite(array)) == np.round(numbers)).all())
 
 
-_BY_ARRAY: Mapping[str, Callable[[Pair], Pair]] = {
-    "index_base": _counted_from_one,
-    "sign": _signs_matched,
-    "labels": _relabelled,
-}
-
-
-def _in_r_order(pairs: list[Pair]) -> list[Pair]:
+def _in_r_order(pairs: list[Pair], any_labels: bool) -> list[Pair]:
     """Arrays of one length move together, so that a row stays a row."""
     tables: dict[int, list[Pair]] = defaultdict(list)
     for pair in pairs:
-        tables[len(pair.r.data)].append(pair)
+        # A column whose labels may differ cannot say which row is which.
+        is_key = pair.is_row_labels or not (any_labels and pair.r.data.size and _forms_groups(pair.r))
+        tables[len(pair.r.data)] += [pair] if is_key else []
     orders = {}
     for length, table in tables.items():
         orders[length] = np.arange(length)
@@ -103,11 +125,12 @@ def _in_r_order(pairs: list[Pair]) -> list[Pair]:
 
 
 def _sort_keys(table: list[Pair]) -> list[tuple[Data, Data]]:
-    """Coarse keys come first, so that noise in one column's last digits cannot outrank the next column."""
+    """Exact columns come first, then coarse keys, so that noise in last digits cannot outrank a column."""
     coarse: list[tuple[Data, Data]] = []
     fine: list[tuple[Data, Data]] = []
-    for pair in table:
-        if not pair.r.data.size or pair.r.gaps.all() or pair.python.gaps.all():
+    filled = [pair for pair in table if pair.r.data.size]
+    for pair in sorted(filled, key=lambda pair: not _are_labels(pair.r)):
+        if pair.r.gaps.all() or pair.python.gaps.all():
             continue
         r, python = _sortable(pair)
         fine += zip(r.T, python.T, strict=True)

@@ -17,7 +17,8 @@ BORROWED = "borrowed from R"
 class Pairing:
     requests: tuple[Request, ...]  # in the order that R assigns them
     left_out: tuple[NotCompared, ...]
-    last: str | None = None  # with pairing by name, the value that must be among those compared
+    last: tuple[str, ...] = ()  # with pairing by name, what must be among the values compared
+    ends_with: str | None = None  # a later variable of R's that is not data, such as a fitted model
 
 
 def pair_values(experiment: Experiment, r: Trace, python: Trace) -> Pairing:
@@ -69,13 +70,13 @@ def _as_asked(experiment: Experiment, r: Trace, borrowed: Collection[str]) -> Pa
     ordered = sorted(
         experiment.requests, key=lambda each: position.get(keys[each.name] or "", (len(r.steps), 0))
     )
-    left_out = [NotCompared(each.name, BORROWED) for each in ordered if each.python.text in borrowed]
+    left_out = [NotCompared(each.name, BORROWED) for each in ordered if experiment.borrows(each)]
     left_out += [
         NotCompared(name, BORROWED if python_name(name) in borrowed else "not asked for")
         for name, seen in r.observations.items()
         if name not in keys.values() and seen.origin.role not in ("code", "counter")
     ]
-    return Pairing(tuple(each for each in ordered if each.python.text not in borrowed), tuple(left_out))
+    return Pairing(tuple(each for each in ordered if not experiment.borrows(each)), tuple(left_out))
 
 
 def _by_name(experiment: Experiment, r: Trace, python: Trace, borrowed: Collection[str]) -> Pairing:
@@ -88,7 +89,7 @@ def _by_name(experiment: Experiment, r: Trace, python: Trace, borrowed: Collecti
     requests, left_out = [], []
     for name in ours:
         partner = partners.get(name)
-        if why := _why_not(name, r.observations[name], python.observations.get(partner or ""), borrowed):
+        if why := _why_not(name, r.observations[name], partner is not None, borrowed):
             alike = unpaired.get(python_name(name).lower().replace("_", "")) if partner is None else None
             left_out.append(NotCompared(name, f"{why}; the port has {alike}" if alike else why))
         else:
@@ -96,18 +97,24 @@ def _by_name(experiment: Experiment, r: Trace, python: Trace, borrowed: Collecti
     paired = set(partners.values())
     left_out += [NotCompared(name, "only in Python") for name in theirs if name not in paired]
     left_out += dict.fromkeys([*_never_compared(r.observations), *_never_compared(python.observations)])
-    last = next((name for name in reversed(ours) if is_comparable(r.observations[name].value)), None)
-    return Pairing(tuple(requests), tuple(left_out), last)
+    comparable = [name for name in ours if _has_data(r.observations[name].value)]
+    ends_with = ours[-1] if ours and ours[-1:] != comparable[-1:] else None
+    return Pairing(tuple(requests), tuple(left_out), _last(comparable, r), ends_with)
 
 
-def _why_not(name: str, r: Observation, python: Observation | None, borrowed: Collection[str]) -> str:
+def _last(names: list[str], r: Trace) -> tuple[str, ...]:
+    """Where a call such as source() assigned the last one, any of its variables may be the last."""
+    if not names or not (origin := r.observations[names[-1]].origin).indirect:
+        return tuple(names[-1:])
+    return tuple(name for name in names if r.observations[name].origin.step == origin.step)
+
+
+def _why_not(name: str, r: Observation, has_partner: bool, borrowed: Collection[str]) -> str:
     if python_name(name) in borrowed:
         return BORROWED
-    if isinstance(r.value, Opaque) and not r.value.refused:
-        return r.value.why
-    if python is None:
-        return "only in R"
-    return python.value.why if isinstance(python.value, Opaque) and not python.value.refused else ""
+    if not _has_data(r.value):
+        return r.value.why if isinstance(r.value, Opaque) else "an R list that holds no data"
+    return "" if has_partner else "only in R"
 
 
 def _never_compared(observations: Mapping[str, Observation]) -> Iterator[NotCompared]:
@@ -117,5 +124,6 @@ def _never_compared(observations: Mapping[str, Observation]) -> Iterator[NotComp
             yield NotCompared(name, reasons[seen.origin.role])
 
 
-def is_comparable(value: Value) -> bool:
-    return all(leaf.refused for leaf in leaves(value) if isinstance(leaf, Opaque))
+def _has_data(value: Value) -> bool:
+    parts = list(leaves(value))
+    return not parts or any(not isinstance(leaf, Opaque) or leaf.refused for leaf in parts)

@@ -1,6 +1,7 @@
 """Where a part lies inside a value, as an expression to paste into each language."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,11 +22,17 @@ class Place:
         return self.r if self.r == self.python else f"{self.r} (Python: {self.python})"
 
 
-def r_member(names: tuple[str, ...] | None, position: int) -> str:
-    name = names[position] if names else ""
-    if not name or (names and names.index(name) != position):
-        return f"[[{position + 1}]]"
-    return f"${name}" if make_name(name) == name else f"[[{json.dumps(name, ensure_ascii=False)}]]"
+def r_members(names: tuple[str, ...] | None) -> Callable[[int], str]:
+    """R finds only the first member of a name."""
+    first = {name: position for position, name in reversed(list(enumerate(names or ())))}
+
+    def r_member(position: int) -> str:
+        name = names[position] if names else ""
+        if not name or first[name] != position:
+            return f"[[{position + 1}]]"
+        return f"${name}" if make_name(name) == name else f"[[{json.dumps(name, ensure_ascii=False)}]]"
+
+    return r_member
 
 
 def r_element(array: Array, position: int) -> str:

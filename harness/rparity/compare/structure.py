@@ -1,5 +1,6 @@
 """Walks two values together and pairs their arrays. Nothing is broadcast, recycled or truncated."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -11,6 +12,8 @@ from rparity.compare.place import Place
 from rparity.values.display import describe, some
 from rparity.values.model import Array, Data, Frame, Items, Labels, Null, Opaque, Value, plain
 from rparity.values.names import as_label, match_names, same_name
+
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -35,26 +38,29 @@ class Mismatch:
 @dataclass(frozen=True)
 class Unjudged:
     text: str
-    refused: bool
+    refused: bool  # False only for a part of R's value that is not data
 
 
 Finding = Pair | Mismatch | Unjudged
 
 
 def align(r: Value, python: Value, place: Place, up_to: frozenset[str]) -> Iterator[Finding]:
-    return _Aligner("names" in up_to, "labels" in up_to).values(r, python, place)
+    return _Aligner("names" in up_to, "labels" in up_to, "row_order" in up_to).values(r, python, place)
 
 
 @dataclass(frozen=True)
 class _Aligner:
     ignore_names: bool
     any_labels: bool
+    any_row_order: bool
 
     def values(self, r: Value, python: Value, place: Place) -> Iterator[Finding]:
         if isinstance(r, Opaque) or isinstance(python, Opaque):
             for side, path, value in (("R", place.r, r), ("Python", place.python, python)):
                 if isinstance(value, Opaque):
-                    yield Unjudged(f"{side}'s {path} is {value.why}", value.refused)
+                    yield Unjudged(
+                        f"{side}'s {path} is {value.why}", value.refused or not isinstance(r, Opaque)
+                    )
         elif isinstance(r, Null) or isinstance(python, Null):
             if not (_is_nothing(r) and _is_nothing(python)):
                 yield _other_structure(r, python, place)
@@ -64,6 +70,10 @@ class _Aligner:
             yield _other_structure(r, python, place)
             if r.names and python.names and not self.ignore_names:
                 yield from _other_keys(r.names, python.names, place)
+        elif (
+            self.any_row_order and isinstance(r, Frame) and any(isinstance(each, Items) for each in r.columns)
+        ):
+            yield Unjudged(f"{place.r} has a list column, so its rows cannot be put in order", refused=True)
         elif _is_grid(r) and isinstance(python, Items) and not python.names and (array := stacked(python)):
             yield from self.values(r, array, Place(place.r, f"np.array({place.python})"))
         elif (ours := _members(r, python)) and (theirs := _members(python, r)):
@@ -171,8 +181,11 @@ def _are_comparable(r: Labels, python: Labels) -> bool:
     """Numbers may be mere row numbers, so they count only against text that spells numbers."""
     if r is None or python is None:
         return False
-    texts = [labels for labels in (r, python) if labels.dtype == object]
-    return len(texts) == 2 or any(label.removeprefix("-").isdecimal() for labels in texts for label in labels)
+    if r.dtype == python.dtype:
+        return r.dtype == object or bool((python % 1 > 0).any())
+    texts, numbers = (r, python) if r.dtype == object else (python, r)
+    just_count = numbers[:1].tolist() in ([0], [1]) and (np.diff(numbers) == 1).all()
+    return not just_count and any(map(_NUMBER.fullmatch, texts))
 
 
 def _as_text(array: Array) -> Array:

@@ -71,7 +71,7 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
     if "hold_seeds" in table and "seeds" not in table:
         table.refuse("seeds", "set for hold_seeds to have any effect")
     sample_kind = table.text("sample_kind", Experiment.sample_kind)
-    return Experiment(
+    experiment = Experiment(
         name=name,
         root=root,
         r=root / table.text("r"),
@@ -92,6 +92,10 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
         notes=table.text("notes", "").strip(),
         curves=_curves(table),
     )
+    for request in requests:
+        if request.rule.reference and experiment.borrows(request):
+            raise ConfigError(f"{request.name} is borrowed from R, so its reference would never be checked.")
+    return experiment
 
 
 def _requests(table: Table, rule: Rule) -> tuple[tuple[Request, ...], list[str]]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rparity.values.names import python_name
+
 UP_TO = ("sign", "row_order", "labels", "names", "index_base")
 SAMPLE_KINDS = ("Rejection", "Rounding")
 MAX_SEEDS = 10_000
@@ -123,3 +125,8 @@ class Experiment:
     notes: str = ""
     curves: tuple[CurveSpec, ...] = ()
     recording: Path | None = None  # the recording's folder; a pair from the command line has none
+
+    def borrows(self, request: Request) -> bool:
+        """Such a value would be compared with itself."""
+        borrowed = set(map(python_name, self.use_r))
+        return request.python.text in borrowed or python_name(request.r.key) in borrowed

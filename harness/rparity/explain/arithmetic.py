@@ -55,14 +55,22 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
     for power in (2, 1):
         estimate = 1 / (1 - min(ratio, 1 / ratio) ** power)
         n = round(estimate)
-        # Unlike its root, a ratio such as 3/4 arises in many ways, so it needs such a sample in sight.
-        in_sight = n in evidence.sample_sizes and n > (4 if _are_whole(evidence) else 2)
-        slack = 1e-13 * n * n + (1e-4 if in_sight else 1e-7)
-        if abs(estimate - n) < slack and (in_sight or (power == 2 and 2 < n < 10_000)):
+        in_sight = n in evidence.sample_sizes and n > 2
+        # Unlike its root, a ratio such as 3/4 arises in many ways, so R's value must be a variance.
+        is_telling = (in_sight or 2 < n < 10_000) if power == 2 else in_sight and _is_variance(evidence, n)
+        if abs(estimate - n) < 1e-13 * n * n + (1e-4 if in_sight else 1e-7) and is_telling:
             fraction = f"{n - 1}/{n}" if ratio < 1 else f"{n}/{n - 1}"
             shown, function = (f"sqrt({fraction})", "sd()") if power == 2 else (fraction, "var()")
-            return f"Python / R = {shown}: {function} divides by n - 1, numpy by n. Pass ddof=1."
+            remedy = "Pass ddof=1." if ratio < 1 else f"If this is divided by {function}, pass ddof=1."
+            return f"Python / R = {shown}: {function} divides by n - 1, numpy by n. {remedy}"
     return None
+
+
+def _is_variance(evidence: Evidence, n: int) -> bool:
+    r = evidence.numbers[0] if evidence.numbers else np.empty(0)
+    samples = [vector[np.isfinite(vector)] for vector in evidence.input_vectors().values()]
+    samples = [sample for sample in samples if len(sample) == n]
+    return _distinct(r) > 1 or bool(samples and np.isclose(np.cov(samples), r[0], rtol=1e-9, atol=0).any())
 
 
 def constant_ratio(evidence: Evidence) -> str | None:

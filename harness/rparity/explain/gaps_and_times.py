@@ -55,7 +55,8 @@ def incomplete_rows(evidence: Evidence) -> str | None:
         return None
     if surplus > 0:
         return (
-            f"R has {surplus} more row(s), and as many with NA. To keep them, groupby() needs dropna=False."
+            f"R has {surplus} more row(s), and as many with NA. R keeps them in group_by() (in pandas, pass "
+            "dropna=False) and in d[test, ]."
         )
     return (
         f"Python has {-surplus} more row(s), and as many with nan. R's filter(), table() and sort() drop NA."
@@ -85,11 +86,13 @@ def time_zone(evidence: Evidence) -> str | None:
     seconds = np.round(seconds[np.isfinite(seconds)], 3)
     if not seconds.any() or (seconds % (_HOUR / 4)).any() or np.abs(seconds).max() > 14 * _HOUR:
         return None
+    if np.abs(seconds).max() < _HOUR or (pairs[0].r.unit == "days" and (seconds == 12 * _HOUR).all()):
+        return None  # no zone is so near UTC, and noon is just a time of day
     if np.ptp(seconds) not in (0, _HOUR) or np.count_nonzero(seconds) < min(2, len(seconds)):
         return None
     hours = " or ".join(f"{shift / _HOUR:+g} h" for shift in np.unique(seconds))
-    zone = pairs[0].r.zone or "R's zone"
-    return f"Python is off by {hours}: a time zone. Times with no zone count as UTC; tz_localize() to {zone}."
+    zone = f", and R's are in {pairs[0].r.zone}" if pairs[0].r.zone else ""
+    return f"Python is off by {hours}: a time zone. Times with no zone count as UTC{zone}."
 
 
 def day_and_month(evidence: Evidence) -> str | None:

@@ -51,6 +51,7 @@ def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
             line += f"   {size / SECONDS_PER[unit]:.7g} {unit} apart"
         elif math.isfinite(size):
             are_whole = all(text.lstrip("-").isdecimal() for text in (r, python)) and len(r) < 16
+            are_whole = are_whole or size <= tolerance.rtol  # nothing else fails so narrowly
             is_exact = are_whole and tolerance.whole_numbers_exact and not tolerance.atol
             limit = "whole numbers must be equal" if is_exact else f"allowed {tolerance}"
             line += f"   relative difference {size:.2g} ({limit})"

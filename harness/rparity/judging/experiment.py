@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rparity.compare.fixed_data import ChangingData
-from rparity.compare.pairing import BORROWED, find_key, is_comparable, pair_values, why_absent
+from rparity.compare.pairing import BORROWED, find_key, pair_values, why_absent
 from rparity.config.model import Experiment, Probe, Request
 from rparity.config.table import nearest
 from rparity.errors import ConfigError
@@ -38,6 +38,19 @@ def _observation(trace: Trace, probe: Probe) -> Observation | None:
     return trace.observations.get(find_key(trace, probe) or "")
 
 
+def _shared_files(r: Trace, python: Trace) -> Iterator[str]:
+    crossings = {
+        "R reads {}, which the port writes": r.files.read & python.files.written,
+        "The port reads {}, which R writes": python.files.read & r.files.written,
+    }
+    for crossing, paths in crossings.items():
+        if paths:
+            yield (
+                f"{crossing.format(min(paths).name)}. The scripts run side by side, so one could be judged "
+                "on the other's answer or an old one. Give each its own file; to share data, use --use-r."
+            )
+
+
 class _Judge:
     def __init__(self, experiment: Experiment, r: Sequence[Trace], python: Sequence[Trace]) -> None:
         self._experiment = experiment
@@ -54,10 +67,10 @@ class _Judge:
         values, left_out = [], list(self._pairing.left_out)
         for request in self._pairing.requests:
             value = self._value(request)
-            if self._is_omission(value):
-                left_out.append(NotCompared(value.name, value.details[0].removesuffix(".")))
-            else:
-                values.append(value)
+            values.append(value)
+            if value.verdict == "pass":
+                unjudged = self._cases[value.name].comparison.unjudged
+                left_out += [NotCompared(value.name, each.text) for each in unjudged]
         values = self._with_origins(values)
         errors = list(self._errors(values, left_out))
         curves = []
@@ -93,7 +106,7 @@ class _Judge:
             origins.append(r.origin)
             if not cases:
                 self._checkpoints.append(Checkpoint(request.name, r.origin, python.origin))
-            cases.append(Case(request, r.value, python.value))
+            cases.append(Case(request, r.value, python.value, whole=bool(self._experiment.requests)))
         point = self._checkpoints[-1]
         case = cases[0] = self._cases[request.name] = self._with_context(cases[0], point)
         if len(cases) == 1:
@@ -118,13 +131,6 @@ class _Judge:
         hint = stream_hint(point, self._python, self._matched_draws)
         return replace(case, inputs=dict(earlier[-_INPUTS_IN_SIGHT:]), stream_hint=hint)
 
-    def _is_omission(self, value: ValueResult) -> bool:
-        """Nobody asked for this value, and a part of R's, such as a function in a list, is not data."""
-        if self._experiment.requests or value.verdict != "error" or value.name not in self._cases:
-            return False
-        case = self._cases[value.name]
-        return not is_comparable(case.r) and not any(each.refused for each in case.comparison.unjudged)
-
     def _with_origins(self, values: list[ValueResult]) -> list[ValueResult]:
         requests = {request.name: request for request in self._pairing.requests}
 
@@ -142,7 +148,7 @@ class _Judge:
 
     def _errors(self, values: Sequence[ValueResult], left_out: Sequence[NotCompared]) -> Iterator[str]:
         names = [value.name for value in values]
-        last = self._pairing.last
+        last = next((name for name in self._pairing.last if name not in names), None)
         if not values:
             borrowed = (
                 " A borrowed value proves nothing." if any(each.why == BORROWED for each in left_out) else ""
@@ -151,18 +157,24 @@ class _Judge:
                 "nothing was compared. Give the results the same names at the top level of both scripts, "
                 f"or list them in rparity.toml.{borrowed}"
             )
-        elif last is not None and last not in names:
+        elif last is not None:
             why = next(each.why for each in left_out if each.name == last)
             yield (
                 f"{last}, the last value that R assigns, was not compared ({why}), and agreeing inputs alone "
                 f"prove nothing. Have the port compute {python_name(last)}, or choose the values "
                 "with --compare."
             )
+        yield from _shared_files(self._r, self._python)
         for name in self._experiment.up_to:
             if python_name(name) not in map(python_name, names):
                 yield f"up_to names {name}, which is not a compared value. {nearest(name, names)}"
 
     def _remarks(self, values: Sequence[ValueResult]) -> Iterator[str]:
+        if name := self._pairing.ends_with:
+            yield (
+                f"R ends with {name}, which cannot be compared, so the verdict says nothing of it. "
+                "Assign the numbers that matter to variables, on both sides."
+            )
         all_agree = all(value.verdict == "pass" for value in values)
         if remark := stream_remark(self._checkpoints, self._r, self._python, all_agree):
             yield remark

@@ -25,6 +25,7 @@ class Case:
     python: Value
     inputs: Mapping[str, Value] = field(default_factory=dict)
     stream_hint: str | None = None
+    whole: bool = True  # False lets R's value hold parts that are not data, such as a model in a list
 
     @property
     def place(self) -> Place:
@@ -69,7 +70,7 @@ def against_each_other(case: Case) -> ValueResult:
     )
     if comparison.differs:
         result = replace(result, verdict="fail", details=tuple(details_of(comparison, rule.tolerance)))
-    elif comparison.unjudged:
+    elif any(case.whole or each.refused for each in comparison.unjudged):
         texts = tuple(details_of(comparison, rule.tolerance))
         return replace(result, verdict="error", difference="", details=texts)
     if rule.accepted is not None:

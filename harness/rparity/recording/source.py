@@ -10,7 +10,7 @@ from typing import Any
 
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
-from rparity.files import file_digest
+from rparity.files import ABSENT, current_digest, file_digest
 from rparity.workers.job import Job
 
 # R and its packages consult these on their own. They describe the machine, which a gate need not share.
@@ -35,12 +35,12 @@ class Source:
             files += sorted(each for each in path.rglob("*") if each.is_file()) if path.is_dir() else [path]
         return {self.key(path): file_digest(path) for path in files}
 
-    def watched_digests(self, seen: Mapping[str, str]) -> dict[str, str]:
+    def watched_digests(self, seen: Mapping[Path, str]) -> dict[str, str]:
         ignored = [folder for folder in _SYSTEM if not self.root.resolve().is_relative_to(folder)]
         return {
-            self.key(Path(path)): digest
+            self.key(path): digest
             for path, digest in seen.items()
-            if not any(map(Path(path).is_relative_to, ignored))
+            if not any(map(path.is_relative_to, ignored))
         }
 
     def key(self, path: Path) -> str:
@@ -57,10 +57,9 @@ class Source:
 
     def changes(self, files: Mapping[str, str], settings: Mapping[str, Any]) -> Iterable[str]:
         for key, digest in files.items():
-            if not (self.root / key).is_file():
-                yield f"{key} is gone"
-            elif file_digest(self.root / key) != digest:
-                yield f"{key} has changed"
+            if (now := current_digest(self.root / key)) != digest:
+                change = "is gone" if now == ABSENT else "is new" if digest == ABSENT else "has changed"
+                yield f"{key} {change}"
         if all(path.exists() for path in self.declared):
             yield from (f"{key} is new" for key in self.declared_digests() if key not in files)
         for key in sorted({*settings, *self.settings}):

@@ -30,7 +30,7 @@ def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -
     """False if the recording said all this already, and was left alone. Timings do not count."""
     encoder = Encoder()
     encoded = [encoder.trace(trace) for trace in traces]
-    watched = {path: seen for trace in traces for path, seen in trace.files.items()}
+    watched = {path: seen for trace in traces for path, seen in trace.files.digests.items()}
     content = {
         "format": FORMAT,
         "settings": source.settings,

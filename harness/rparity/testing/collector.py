@@ -16,7 +16,6 @@ from rparity.pipeline import run_experiments
 from rparity.pytest_plugin import SHARED_FOLDER
 from rparity.report.terminal import finding
 from rparity.result import ExperimentResult
-from rparity.values.names import python_name
 from rparity.workers.job import receive, send
 
 
@@ -38,8 +37,7 @@ class ExperimentTests(pytest.Collector):
         self._experiment = experiment
 
     def collect(self) -> Iterator["ValueTest"]:
-        borrowed = set(map(python_name, self._experiment.use_r))
-        names = [request.name for request in self._experiment.requests if request.python.text not in borrowed]
+        names = [each.name for each in self._experiment.requests if not self._experiment.borrows(each)]
         # With no list of values, only running the scripts tells which there are.
         for name in names or [value.name for value in self.result.values] or [self.name]:
             yield ValueTest.from_parent(self, name=name)

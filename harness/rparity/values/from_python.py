@@ -1,10 +1,12 @@
 """Python objects to the neutral model. The result shares no memory with the object."""
 
-import contextlib
+import dataclasses
+import math
 import sys
 from collections import deque
 from collections.abc import Iterable, KeysView, Mapping, ValuesView
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -23,8 +25,10 @@ class _TooBigError(Exception):
 def from_python(thing: object) -> Value:
     try:
         return _Walk().convert(thing, depth=0)
-    except _TooBigError:
+    except (_TooBigError, OverflowError):
         return model.TOO_BIG
+    except Exception as error:  # conversion runs the object's own code, such as that of a closed file
+        return Opaque(f"a Python {type(thing).__name__} that cannot be read: {error!r}")
 
 
 class _Walk:
@@ -49,6 +53,10 @@ class _Walk:
             accessors = tuple(f"[{_plain(key)!r}]" for key in thing)
             names = tuple(as_label(_plain(key)) for key in thing)
             return Items(self._each(thing.values(), depth), names, keyed=True, accessors=accessors)
+        if isinstance(thing, SimpleNamespace) or (
+            dataclasses.is_dataclass(thing) and not isinstance(thing, type)
+        ):
+            return self._attributes(thing, depth)
         if isinstance(thing, tuple) and hasattr(thing, "_fields"):
             return Items(self._each(thing, depth), tuple(thing._fields))
         if isinstance(thing, list | tuple | range | deque | KeysView | ValuesView):
@@ -56,10 +64,11 @@ class _Walk:
             return self._sequence(list(thing), depth)
         if (table := self._tabular(thing, depth)) is not None:
             return table
-        # xarray, PyTorch, Arrow and others. One that refuses, such as a tensor on a GPU, cannot be compared.
-        if hasattr(type(thing), "__array__") and not isinstance(thing, np.generic):
-            with contextlib.suppress(TypeError, ValueError, RuntimeError):
-                return self._array(np.asarray(thing), depth + 1)
+        if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(thing):
+            self._spend(math.prod(thing.shape))
+            return from_numpy(thing.toarray()) or Opaque(_why_not(thing))
+        if hasattr(type(thing), "__array__") and not isinstance(thing, np.generic):  # xarray, PyTorch, Arrow
+            return self._array(np.asarray(thing), depth + 1)
         return Opaque(_why_not(thing))
 
     def _spend(self, elements: int) -> None:
@@ -69,6 +78,15 @@ class _Walk:
 
     def _each(self, things: Iterable[object], depth: int) -> tuple[Value, ...]:
         return tuple(self.convert(thing, depth + 1) for thing in things)
+
+    def _attributes(self, thing: Any, depth: int) -> Items:
+        names = tuple(
+            vars(thing)
+            if isinstance(thing, SimpleNamespace)
+            else (each.name for each in dataclasses.fields(thing))
+        )
+        items = self._each((getattr(thing, name) for name in names), depth)
+        return Items(items, names, keyed=True, accessors=tuple(f".{name}" for name in names))
 
     def _sequence(self, things: list[Any], depth: int) -> Value:
         return from_scalars(things) or Items(self._each(things, depth))

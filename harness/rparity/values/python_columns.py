@@ -65,7 +65,8 @@ def index_labels(index: Any) -> Labels:
         return None
     if isinstance(index, pd.CategoricalIndex):
         index = pd.Index(np.asarray(index))
-    if index.dtype.kind in "iuf":
+    # Whole numbers with a name, as groupby() leaves them, are keys rather than row numbers.
+    if index.dtype.kind == "f" or (index.dtype.kind in "iu" and index.name is None):
         return np.array(index.to_numpy(float, na_value=np.nan))
     if isinstance(index, pd.DatetimeIndex):
         index = index.astype(str)

@@ -6,14 +6,14 @@ import resource
 import time
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from rparity.config.model import Probe
 from rparity.errors import ParityError
 from rparity.trace import Observation, Origin, Role, Step, Trace
 from rparity.values.display import shorten
-from rparity.values.model import Data, Opaque, Value
+from rparity.values.model import Data, Null, Opaque, Value
 from rparity.values.names import python_name
 from rparity.workers.job import Job
 from rparity.workers.seeds import SeedSwap
@@ -28,6 +28,7 @@ class Target(NamedTuple):
     name: str
     line: int
     role: Role
+    certain: bool = True  # False in a branch that may not run
 
 
 class Statement(NamedTuple):
@@ -45,7 +46,6 @@ class Effects:
     drew: bool = False
     simulated: bool = False
     warnings: Sequence[str] = ()
-    files: Mapping[str, str] = field(default_factory=dict)
 
 
 class ScriptError(Exception):
@@ -88,7 +88,6 @@ class Tracer:
         self._assignments: Counter[str] = Counter()
         self._earlier: dict[str, Observation] = {}
         self._warnings: dict[str, None] = {}
-        self._files: dict[str, str] = {}
         self._steps: list[Step] = []
         self._now = Origin(0)
         self._wanted = {(python_name(probe.text), probe.assignment) for probe in job.probes}
@@ -107,8 +106,8 @@ class Tracer:
         for probe in job.probes:
             if probe.assignment is None and not self._language.is_name(probe):
                 observations[probe.key] = self._expression(probe.text)
-        self._collect(self._language.effects(), line=None)  # an expression may warn or read a file too
-        trace = Trace(observations, tuple(self._steps), tuple(self._warnings), files=self._files)
+        self._collect(self._language.effects(), line=None)  # an expression may warn too
+        trace = Trace(observations, tuple(self._steps), tuple(self._warnings))
         return self._language.end(replace(trace, final_stream=final_stream, peak_bytes=peak_bytes))
 
     def _execute(self, step: int, statement: Statement) -> None:
@@ -137,31 +136,33 @@ class Tracer:
         for name in self._origins.keys() - effects.names:
             del self._origins[name]
         # The text shows assignments of an equal value; the bindings show those made inside a call.
-        targets: dict[str, Target] = {}
-        for target in (
-            *(Target(name, statement.line, "value") for name in effects.rebound),
-            *statement.targets,
-        ):
-            targets.pop(target.name, None)
-            targets[target.name] = target
-        for target in targets.values():
-            if target.name in effects.names:
-                self._assign(target)
+        rebound = set(effects.rebound)
+        written: dict[str, Target] = {}
+        for target in statement.targets:
+            if target.name in effects.names and (target.certain or target.name in rebound):
+                written.pop(target.name, None)
+                written[target.name] = target
+        for name in effects.rebound:
+            if name not in written:
+                self._assign(Target(name, statement.line, "value"), indirect=True)
+        for target in written.values():
+            self._assign(target, indirect=False)
 
-    def _assign(self, target: Target) -> None:
+    def _assign(self, target: Target, indirect: bool) -> None:
         name = target.name
         self._assignments[name] += 1
         count = self._assignments[name]
         source = self._source(target.line)
         self._origins.pop(name, None)
-        origin = replace(self._now, line=target.line, source=source, role=target.role, assignments=count)
+        origin = replace(
+            self._now, line=target.line, source=source, role=target.role, assignments=count, indirect=indirect
+        )
         self._origins[name] = origin
         if (python_name(name), count) in self._wanted:
             observation = Observation(self._language.read(name), replace(origin, assignments=1))
             self._earlier[Probe(name, count).key] = observation
 
     def _collect(self, effects: Effects, line: int | None) -> None:
-        self._files = {**effects.files, **self._files}
         place = self._job.label if line is None else f"{self._job.label}:{line}"
         for warning in effects.warnings:
             if len(self._warnings) < MAX_WARNINGS:
@@ -178,6 +179,8 @@ class Tracer:
             value = self._language.evaluate(expression)
         except ScriptError as error:
             value = Opaque(f"an expression that fails: {error}")
+        if isinstance(value, Null):
+            value = Opaque("an expression that gives nothing, as a misspelt member does")
         return Observation(value, replace(self._now, step=len(self._steps), source=expression))
 
     def _source(self, line: int) -> str:

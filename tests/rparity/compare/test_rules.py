@@ -2,12 +2,14 @@
 
 import collections
 import datetime as dt
+import types
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import scipy.sparse
 
 from r_values import judged
 from rparity.config.model import Accepted, Reference, Tolerance
@@ -138,6 +140,11 @@ DIFFER = [
     ("list(a = 1, b = 1)", collections.namedtuple("Other", "a c")(1, 1)),
     ("list(1:3)", [1, 2, 3]),
     ("list()", [1]),
+    ("table(c(0.5, 1.5))", pd.Series([1, 1], index=[50, 150])),
+    ("c(`2019` = 3, `2020` = 7)", pd.Series([3, 7], index=pd.Index([2020, 2021], name="year"))),
+    ("c(`0.05` = 1, `0.1` = 2)", pd.Series([1, 2], index=[0.5, 0.9])),
+    ("diag(2)", scipy.sparse.csr_array([[1, 0], [0, 2]])),
+    ("list(a = 1)", types.SimpleNamespace(a=2)),
     ("table(c(10, 20))", pd.Series([10, 30]).value_counts()),
     (MATRIX, pd.DataFrame({"a": [1, 2], "c": [3, 4]}, index=["p", "q"])),
     (MATRIX, pd.DataFrame({"b": [3, 4], "a": [1, 2]}, index=["p", "q"])),
@@ -195,8 +202,9 @@ def circular():
         ("1:1e10", 1, "300,000,000 elements"),
         ("1", range(10**12), "300,000,000 elements"),
         ("1", circular(), "100 levels"),
+        ("1", np.timedelta64(1, "M"), "cannot be read"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_compared_is_an_error(code, python, cause):
     result = judged(code, python)
@@ -209,6 +217,8 @@ def test_what_cannot_be_compared_is_an_error(code, python, cause):
     [
         ("sign", "cbind(1:2, 3:4)", [[-1, 3], [-2, 4]], [[-1, 3], [2, 4]]),
         ("index_base", "c(3, 1, NA)", [2, 0, None], [2, 1, None]),
+        ("sign", "c(a = 0.5, b = 0.3)", {"a": -0.5, "b": -0.3}, {"a": 0.5, "b": -0.3}),
+        ("index_base", "list(3, 5)", [2, 4], [2, 5]),
         ("index_base", "c(3, 1)", [3, 1], [4, 2]),
         ("labels", "c(1, 1, 2, 3)", ["b", "b", "a", "c"], ["b", "b", "a", "a"]),
         ("labels", "c(1, 1, 2, 2)", [0, 0, 1, 1], [0, 1, 2, 2]),
@@ -224,6 +234,26 @@ def test_what_cannot_be_compared_is_an_error(code, python, cause):
 def test_up_to_forgives_its_own_kind_and_no_more(kind, code, forgiven, not_forgiven):
     assert judged(code, forgiven, up_to=frozenset([kind])).verdict == "pass"
     assert judged(code, not_forgiven, up_to=frozenset([kind])).verdict == "fail"
+
+
+def test_row_order_keeps_rows_whole():
+    def verdict(code, python, *more):
+        return judged(code, python, up_to=frozenset(["row_order", *more]), tolerance=Tolerance(1e-3)).verdict
+
+    assert (
+        verdict(
+            'tibble::tibble(k = c("a", "b"), v = list(1:3, 4:6))',
+            {"k": ["b", "a"], "v": [[1, 2, 3], [4, 5, 6]]},
+        )
+        == "error"
+    )
+    assert (
+        verdict("data.frame(x = c(1.00001, 1.00002), id = 1:2)", {"x": [1.00002, 1.00001], "id": [1, 2]})
+        == "pass"
+    )
+    groups = "data.frame(g = c(1, 1, 2), x = c(0.1, 0.2, 0.3))"
+    assert verdict(groups, {"g": [0, 5, 5], "x": [0.3, 0.1, 0.2]}, "labels") == "pass"
+    assert verdict(groups, {"g": [5, 5, 0], "x": [0.3, 0.1, 0.2]}, "labels") == "fail"
 
 
 def test_only_a_values_own_rtol_or_an_atol_loosens_whole_numbers():

@@ -65,6 +65,7 @@ def test_whole_numbers_under_a_loose_rtol_are_explained():
     ("code", "python"),
     [
         ("51", 60),
+        ("0.7", 0.6),
         ("2", 3),
         ("8.8", 8.9),
         ("0.9536", 0.7027),

@@ -6,6 +6,7 @@ import ast
 import contextlib
 import importlib.util
 import io
+import os
 import platform
 import re
 import symtable
@@ -24,8 +25,10 @@ from rparity.trace import Trace
 from rparity.values.from_python import from_python
 from rparity.values.model import Value
 from rparity.values.to_python import to_python
+from rparity.workers.file_log import FileLog
 from rparity.workers.job import Job
 from rparity.workers.python import syntax
+from rparity.workers.python.borrowing import BORROW, with_borrowing
 from rparity.workers.python.streams import Streams, is_library, preload_rexact
 from rparity.workers.seeds import SeedSwap
 from rparity.workers.tracer import MAX_WARNINGS, Effects, ScriptError, Statement
@@ -79,12 +82,22 @@ class PythonScript:
         self._streams = Streams(swap, self._job.sample_kind, over_seeds=self._job.runs > 1)
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         self._namespace = vars(module)
-        self._namespace |= {"__file__": self._path, syntax.BORROW: lambda name: to_python(given[name])}
+        self._namespace |= {"__file__": self._path, BORROW: lambda name: to_python(given[name])}
         self._namespace |= {name: to_python(value) for name, value in given.items()}
-        self._nodes = [syntax.Borrowing(given).visit(node) for node in self._nodes]  # type: ignore[misc]
+        self._nodes = with_borrowing(self._nodes, given)
+        self._files = FileLog()
+        sys.addaudithook(self._note_open)
         sys.stdin = _NoInput()
         warnings.showwarning = self._keep_warning
         warnings.filterwarnings("ignore", ".*is non-interactive, and thus cannot be shown")
+
+    def _note_open(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if (
+            event == "open"
+            and not isinstance(path := arguments[0], int)
+            and not is_library(name := os.fsdecode(path))
+        ):
+            self._files.note("write" if arguments[2] & (os.O_WRONLY | os.O_TRUNC) else "read", name)
 
     def _keep_warning(self, message: object, category: type[Warning], *where: Any, **more: Any) -> None:
         if len(self._warnings) < MAX_WARNINGS:
@@ -97,21 +110,26 @@ class PythonScript:
         return code
 
     def execute(self, step: int) -> None:
-        with self._faults():
-            exec(self._compiled(self._nodes[step]), self._namespace)
+        node = self._nodes[step]
+        with self._faults(may_exit=node is self._nodes[-1] and syntax.exit_arguments(node) is not None):
+            exec(self._compiled(node), self._namespace)
 
     def evaluate(self, expression: str) -> Value:
         with self._faults():
             return from_python(eval(expression, self._namespace))
 
     @contextlib.contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _faults(self, may_exit: bool = False) -> Iterator[None]:
+        """A last line that only says "I am done" is no early end; an exit from within main() is."""
         try:
             yield
         except BaseException as error:
             frames = traceback.extract_tb(error.__traceback__)
-            line = next((frame.lineno for frame in reversed(frames) if frame.filename == self._path), None)
+            lines = [frame.lineno for frame in frames if frame.filename == self._path]
+            line = lines[-1] if lines else None
             if isinstance(error, SystemExit):
+                if may_exit and len(lines) == 1 and error.code in (0, None):
+                    return
                 raise ScriptError(f"the script ended early, with sys.exit({error.code!r})", line) from None
             raise ScriptError(f"{type(error).__name__}: {error}", line) from None
 
@@ -141,4 +159,5 @@ class PythonScript:
         for name in sorted(named - sys.stdlib_module_names):
             if isinstance(version := getattr(sys.modules.get(name), "__version__", None), str):
                 versions[name] = version
-        return replace(trace, versions=versions, setting={"platform": f"{platform.machine()}-{sys.platform}"})
+        setting = {"platform": f"{platform.machine()}-{sys.platform}"}
+        return replace(trace, versions=versions, setting=setting, files=self._files.summary())

@@ -1,16 +1,14 @@
-"""What a port's text says: its statements, the names they assign and where it borrows R's values."""
+"""What a port's text says: its statements and the names they assign."""
 
 import ast
 import symtable
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from rparity.trace import Role
 from rparity.workers.tracer import Target
 
-BORROW = "__rparity_borrow__"
-
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
-_SCOPES = (*_FUNCTIONS, ast.comprehension)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_SCOPES = (*FUNCTIONS, ast.comprehension)
 _GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 _EXITS = ("sys.exit", "exit", "quit", "SystemExit")
 
@@ -23,12 +21,10 @@ def top_level_statements(module: ast.Module, symbols: symtable.SymbolTable) -> l
         statements += node.body if isinstance(node, ast.If) and is_guard else [node]
     if statements and (body := _main_body(statements, symbols)) is not None:
         statements[-1:] = body
-    if statements and (status := _exit_arguments(statements[-1])) is not None and all(map(_is_zero, status)):
-        statements.pop()
     return statements
 
 
-def _exit_arguments(node: ast.stmt) -> list[ast.expr] | None:
+def exit_arguments(node: ast.stmt) -> list[ast.expr] | None:
     call = node.value if isinstance(node, ast.Expr) else node.exc if isinstance(node, ast.Raise) else None
     return call.args if isinstance(call, ast.Call) and ast.unparse(call.func) in _EXITS else None
 
@@ -40,7 +36,7 @@ def _is_zero(node: ast.expr | None) -> bool:
 def _main_body(statements: list[ast.stmt], symbols: symtable.SymbolTable) -> list[ast.stmt] | None:
     """The body of the function that the last statement calls, if running it at the top changes nothing."""
     last = statements[-1]
-    status = _exit_arguments(last)
+    status = exit_arguments(last)
     call = status[0] if status else last.value if isinstance(last, ast.Expr) else None
     if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name) or call.args or call.keywords:
         return None
@@ -70,52 +66,25 @@ def _global_names(scope: symtable.SymbolTable) -> Iterator[str]:
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     yield node
-    if not isinstance(node, _FUNCTIONS):
+    if not isinstance(node, FUNCTIONS):
         for child in ast.iter_child_nodes(node):
             yield from _own_nodes(child)
 
 
 def targets(statement: ast.AST) -> list[Target]:
     found = []
-    waiting: list[tuple[ast.AST, Role]] = [(statement, "value")]
+    waiting: list[tuple[ast.AST, Role, bool]] = [(statement, "value", True)]
     while waiting:
-        node, role = waiting.pop()
+        node, role, certain = waiting.pop()
         if isinstance(getattr(node, "ctx", None), ast.Store) and not isinstance(node, ast.Tuple | ast.List):
             while isinstance(node, ast.Subscript | ast.Attribute | ast.Starred):
                 node = node.value
             if isinstance(node, ast.Name):
-                found.append(Target(node.id, node.lineno, role))
+                found.append(Target(node.id, node.lineno, role, certain))
         elif not isinstance(node, _SCOPES):
             inner: Role = "looped" if isinstance(node, ast.For | ast.While) else role
             counter = node.target if isinstance(node, ast.For) else None
             children = reversed(list(ast.iter_child_nodes(node)))
-            waiting += [(child, "counter" if child is counter else inner) for child in children]
+            certain = certain and not isinstance(node, ast.If | ast.Try | ast.Match)
+            waiting += [(child, "counter" if child is counter else inner, certain) for child in children]
     return found
-
-
-class Borrowing(ast.NodeTransformer):
-    """Puts R's value back after each assignment to a borrowed name.
-
-    The port's own statement still runs, so that it makes the same random draws; but it may fail, as it
-    will when the point of borrowing is that the port has no such data yet.
-    """
-
-    def __init__(self, names: Collection[str]) -> None:
-        self._names = names
-
-    def visit(self, node: ast.AST) -> object:
-        if isinstance(node, (*_FUNCTIONS, ast.expr)):
-            return node
-        if not isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
-            return self.generic_visit(node)
-        assigned = {target.name for target in targets(node)}
-        if not (borrowed := sorted(assigned & set(self._names))):
-            return node
-        handler = "except Exception: pass\n" if len(borrowed) == len(assigned) else ""
-        rebinding = "; ".join(f"{name} = {BORROW}({name!r})" for name in borrowed)
-        wrapper = ast.parse(f"try: pass\n{handler}finally: {rebinding}").body[0]
-        for part in ast.walk(wrapper):
-            ast.copy_location(part, node)
-        assert isinstance(wrapper, ast.Try)
-        wrapper.body = [node]
-        return wrapper

@@ -1,7 +1,7 @@
-# Watches what a script does with seeds, files and the console.
+# Watches what a script does with seeds and the console.
 
 state <- list2env(list(
-  variables = list(), warnings = character(), files = character(), seen_files = character(),
+  variables = list(), warnings = character(),
   seeded = FALSE, drew = FALSE, sampled = FALSE, held = FALSE, simulated = 0
 ))
 
@@ -12,6 +12,8 @@ prepend <- function(name, code, homes = list(baseenv())) {
   for (home in homes) rebind(name, changed, home)
 }
 
+homes_of <- function(package) list(asNamespace(package), as.environment(paste0("package:", package)))
+
 rebind <- function(name, value, home) {
   force(value)
   unlockBinding(name, home)
@@ -21,7 +23,9 @@ rebind <- function(name, value, home) {
 
 # R compiles a changed function when it is used, and would do so again in each fork.
 compile_hooks <- function() {
-  for (name in c("set.seed", "RNGkind", "sample.int")) rebind(name, compiler::cmpfun(baseenv()[[name]]), baseenv())
+  for (name in c("set.seed", "RNGkind", "sample.int", "file", "gzfile", "path.expand")) {
+    rebind(name, compiler::cmpfun(baseenv()[[name]]), baseenv())
+  }
 }
 
 # base never seeds or draws on its own, so a call from there is the user's, through lapply() or the like.
@@ -71,31 +75,5 @@ watch_simulation <- function() {
     "norm", "unif", "binom", "pois", "exp", "gamma", "beta", "t", "chisq", "lnorm", "logis", "weibull",
     "cauchy", "nbinom", "geom", "multinom"
   )
-  homes <- list(asNamespace("stats"), as.environment("package:stats"))
-  for (law in laws) prepend(paste0("r", law), bquote(.(note)(n, parent.frame())), homes)
-}
-
-watch_files <- function() {
-  libraries <- c(vapply(c("home", "etc", "share", "doc"), R.home, ""), .libPaths())
-  libraries <- paste0(normalizePath(libraries, mustWork = FALSE), "/")
-  note_files <- function(paths) {
-    if (!is.character(paths) || isTRUE(state$noting)) return()
-    state$noting <- TRUE # normalizePath() is watched too
-    on.exit(state$noting <- FALSE)
-    paths <- path.expand(paths[file.exists(paths) & !dir.exists(paths)])
-    for (library in libraries) paths <- paths[!startsWith(normalizePath(paths), library)]
-    # Links stay unresolved, so that pointing one elsewhere is noticed.
-    paths <- ifelse(startsWith(paths, "/"), paths, file.path(getwd(), paths))
-    state$files <- c(state$files, setdiff(as.character(paths), state$seen_files))
-    state$seen_files <- union(state$seen_files, paths)
-  }
-  for (opener in c("file", "gzfile", "bzfile", "xzfile")) {
-    prepend(opener, bquote(if (!any(startsWith(open, c("w", "a")))) .(note_files)(description)))
-  }
-  prepend("unz", bquote(.(note_files)(description)))
-  prepend("parse", bquote(if (is.null(text)) .(note_files)(file)))
-  # Readers written in C, such as fread() and readr's, pass their path through one of these first.
-  prepend("normalizePath", bquote(.(note_files)(path)))
-  prepend("path.expand", bquote(.(note_files)(path)))
-  prepend("file.info", bquote(.(note_files)(c(...))))
+  for (law in laws) prepend(paste0("r", law), bquote(.(note)(n, parent.frame())), homes_of("stats"))
 }

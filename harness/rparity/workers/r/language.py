@@ -1,10 +1,8 @@
 """An R script, as the tracer sees it."""
 
 import re
-import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from rpy2 import rinterface
@@ -13,9 +11,10 @@ from rpy2.rinterface_lib.embedded import RRuntimeError
 
 from rparity.config.model import Probe
 from rparity.errors import ParityError
-from rparity.files import file_digest, read_text
+from rparity.files import read_text
 from rparity.trace import Trace
 from rparity.values.model import Value
+from rparity.workers.file_log import FileLog
 from rparity.workers.job import Job
 from rparity.workers.r.startup import our_r
 from rparity.workers.r.values import LIMITS, fields, from_r, numbers, to_r
@@ -29,6 +28,7 @@ class RScript:
         self._r = our_r()
         self._prompted = False
         self._swap = SeedSwap(run=0, held=0)
+        self._files = FileLog()
         self.lines = read_text(job.script).split("\n")
         try:
             parsed = self._r["parse_script"](rinterface.StrSexpVector(self.lines), job.label)
@@ -38,9 +38,12 @@ class RScript:
                 message if message.startswith(job.label) else f"{job.label}: {message}"
             ) from None
         self.statements = [_statement(line[0], roles) for line, roles in parsed]
-        # R holds only a pointer to the callback, so it must outlive this call.
-        self._callback = rinterface.rternalize(lambda seed: self._swap(seed[0]))
-        self._r["watch_seeds"](self._callback)
+        # R holds only pointers to the callbacks, so they must outlive this call.
+        self._seed_callback = rinterface.rternalize(lambda seed: self._swap(seed[0]))
+        self._file_callback = rinterface.rternalize(lambda use, paths: self._note_files(use[0], paths))
+        self._r["watch_seeds"](self._seed_callback)
+        self._r["watch_connections"](self._file_callback)
+        self._r["refuse_prompts"]()
         if job.runs > 1:
             self._r["watch_simulation"]()
             self._r["compile_hooks"]()
@@ -52,13 +55,13 @@ class RScript:
         job = self._job
         self._swap = swap
         callbacks.consoleread = self._prompt
-        self._began = time.time()
+        self._files = FileLog(self._r["library_folders"](), job.watch_files)
         try:
             self._r["begin"](str(job.script), job.sample_kind, job.collation)
         except RRuntimeError as error:
             raise ParityError(str(error).strip()) from None
         if job.watch_files:
-            self._r["watch_files"]()
+            self._r["watch_dependencies"](self._file_callback)
         for name, value in given.items():
             self._r["assign_variable"](name, to_r(value))
 
@@ -87,7 +90,6 @@ class RScript:
 
     def effects(self) -> Effects:
         found = fields(self._r["effects"]())
-        paths = (Path(path) for path in found["files"])
         return Effects(
             names=set(found["names"]),
             rebound=list(found["rebound"]),
@@ -95,12 +97,12 @@ class RScript:
             drew=found["drew"][0],
             simulated=found["simulated"][0],
             warnings=list(found["warnings"]),
-            files={str(path): file_digest(path) for path in paths if self._is_input(path)},
         )
 
-    def _is_input(self, path: Path) -> bool:
-        """A file that the script wrote itself, or a device, is not one."""
-        return path.is_file() and not self._began <= path.stat().st_mtime <= time.time()
+    def _note_files(self, use: str, paths: Iterable[str]) -> bool:
+        for path in paths:
+            self._files.note(use, path)
+        return True  # R needs a value back
 
     def is_name(self, probe: Probe) -> bool:
         return probe.is_name and not probe.text.startswith(".")
@@ -119,9 +121,16 @@ class RScript:
             versions=dict(zip(found["packages"], found["versions"], strict=True)),
             setting={"platform": found["platform"][0], **setting},
             sampled=found["sampled"][0],
+            files=self._files.summary(),
         )
 
 
 def _statement(line: int, roles: Any) -> Statement:
     names = roles.names if len(roles) else ()
-    return Statement(line, [Target(name, line, role) for name, role in zip(names, roles, strict=True)])
+    return Statement(
+        line,
+        [
+            Target(name, line, role.removesuffix("?"), not role.endswith("?"))
+            for name, role in zip(names, roles, strict=True)
+        ],
+    )

@@ -19,7 +19,6 @@ begin <- function(script, sample_kind, collation) {
   note_reseeding()
   state$seeded <- state$drew <- state$sampled <- state$held <- FALSE # whatever packages did while loading
   prepend("commandArgs", bquote(return(if (trailingOnly) character() else .(c("R", paste0("--file=", script))))))
-  refuse_prompts()
 }
 
 keep_warning <- function(condition) {
@@ -64,11 +63,11 @@ effects <- function() {
   found <- list(
     names = as.character(names(now)), rebound = as.character(names(now)[!same]),
     stream = if (state$seeded && length(random_seed()) == 625) random_seed() else integer(),
-    drew = state$drew, simulated = state$simulated >= 10, warnings = state$warnings, files = state$files
+    drew = state$drew, simulated = state$simulated >= 10, warnings = state$warnings
   )
   state$drew <- FALSE
   state$simulated <- 0
-  state$warnings <- state$files <- character()
+  state$warnings <- character()
   found
 }
 

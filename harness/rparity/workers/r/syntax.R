@@ -5,11 +5,10 @@ parse_script <- function(lines, label) {
   starts <- vapply(attr(parsed, "srcref"), function(reference) reference[[7]], 1L)
   # Rscript keeps no source references, and they would show in what functions print.
   statements <- as.list(parse(text = lines, keep.source = FALSE))
-  if (length(statements) && is_clean_quit(statements[[length(statements)]])) {
-    statements <- statements[-length(statements)]
-  }
+  last <- length(statements)
+  if (last) statements[last] <- list(without_last_quit(statements[[last]]))
   state$statements <- statements
-  Map(function(statement, line) list(line, targets(statement, "value")), statements, starts[seq_along(statements)])
+  Map(function(statement, line) list(line, targets(statement, "value")), statements, starts)
 }
 
 statement_call <- function(step) at_top_level(state$statements[[step]])
@@ -28,15 +27,23 @@ inner_calls <- function(call) {
 }
 
 # A last line that only says "I am done" does not end the script early.
+without_last_quit <- function(statement) {
+  if (!is.call(statement)) return(statement)
+  if (is_clean_quit(statement)) return(quote(invisible()))
+  ends <- switch(callee(statement), "{" = setdiff(length(statement), 1), "if" = seq_along(statement)[-(1:2)])
+  for (end in ends) statement[end] <- list(without_last_quit(statement[[end]]))
+  statement
+}
+
 is_clean_quit <- function(statement) {
-  if (!is.call(statement) || !callee(statement) %in% c("q", "quit") || length(inner_calls(statement[-1]))) {
+  if (!callee(statement) %in% c("q", "quit") || length(inner_calls(statement[-1]))) {
     return(FALSE)
   }
   status <- match.call(quit, statement)$status
   is.null(status) || (is.numeric(status) && status == 0)
 }
 
-# The role of each assigned name, in the order of assignment.
+# The role of each assigned name, in the order of assignment. "?" marks a branch that may not run.
 targets <- function(call, role) {
   if (!is.call(call)) return(character())
   name <- callee(call)
@@ -45,6 +52,7 @@ targets <- function(call, role) {
   }
   looping <- name %in% c("for", "while", "repeat", "%do%")
   found <- unlist(lapply(unname(inner_calls(call)), targets, if (looping) "looped" else role))
+  if (name %in% c("if", "switch", "try", "tryCatch") && length(found)) found[] <- sub("[?]?$", "?", found)
   assigned <- switch(name,
     "<-" = , "=" = , "<<-" = root_name(call[[2]]),
     "for" = as.character(call[[2]]),
