@@ -9,25 +9,25 @@ RUN := env -u R_HOME -u PYTHONDONTWRITEBYTECODE PYTHONNOUSERSITE=1 PATH="$(CURDI
 setup: $(INSTALLED)
 
 parity: setup
-	$(RUN) rparity run --out reports $(ARGS)
+	@$(RUN) rparity run --out reports $(ARGS)
 
 gate: setup
-	$(RUN) rparity run --recorded $(ARGS)
+	@$(RUN) rparity run --recorded $(ARGS)
 
 test: setup
-	$(RUN) pytest -n auto $(ARGS)
+	@$(RUN) pytest -n auto $(ARGS)
 
 test-install: setup
-	$(RUN) pytest tests/install $(ARGS)
+	@$(RUN) pytest tests/install $(ARGS)
 
 bench: setup
-	$(RUN) python -m benchmarks $(ARGS)
+	@$(RUN) python -m benchmarks $(ARGS)
 
 lint: setup
-	$(RUN) ruff check .
-	$(RUN) ruff format --check .
-	$(RUN) mypy
-	$(RUN) actionlint
+	@$(RUN) ruff check .
+	@$(RUN) ruff format --check .
+	@$(RUN) mypy
+	@$(RUN) actionlint
 
 $(INSTALLED): pyproject.toml pixi.lock | $(PIXI)
 	$(PIXI) install --locked

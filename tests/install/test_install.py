@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -52,7 +53,7 @@ def without_r(place):
 
 @pytest.fixture(scope="module")
 def with_r(place):
-    return Venv(place / "from_git", f"rparity[r] @ git+{ROOT.as_uri()}")
+    return Venv(place / "from_git", f"rparity[r] @ git+file://localhost{quote(str(ROOT))}")
 
 
 @pytest.fixture

@@ -176,7 +176,9 @@ class _Judge:
                 "Assign the numbers that matter to variables, on both sides."
             )
         all_agree = all(value.verdict == "pass" for value in values)
-        if remark := stream_remark(self._checkpoints, self._r, self._python, all_agree):
+        if len(self._runs) == 1 and (
+            remark := stream_remark(self._checkpoints, self._r, self._python, all_agree)
+        ):
             yield remark
         overwritten = [
             f"{point.name} (assignments: {point.r.assignments} in R, {point.python.assignments} in Python)"
