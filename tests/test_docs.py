@@ -53,9 +53,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_readme_shows_the_committed_reports_numbers():
-    report = (ROOT / "reports" / "parity.md").read_text()
+def test_the_readme_shows_what_a_run_gives(project):
+    outcome = project.rparity("run", "simulated_ensembles", "--recorded", "--config", ROOT / "rparity.toml")
+    published = [value for value in outcome.values.values() if value["reference"]]
     rows = re.findall(r"^\|.*?\| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|", PAGES[0].read_text(), re.MULTILINE)
     assert len(rows) == 10
-    for row in rows:
-        assert re.search(r" *\| *".join(map(re.escape, row)), report), row
+    assert rows == [(each["reference"], f"{each['r']:.10g}", f"{each['python']:.10g}") for each in published]
