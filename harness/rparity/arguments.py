@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import rparity
-from rparity.config.model import SAMPLE_KINDS, UP_TO, Experiment, Margin, Tolerance
+from rparity.config.model import SAMPLE_KINDS, UP_TO, Experiment, Margin, Rule, Tolerance
 from rparity.errors import ConfigError
 
 _STATUS = "Exit status: 0 parity, 1 a difference, 2 could not judge. Scripts run with your own rights."
@@ -57,18 +57,21 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
     add("--atol", metavar="X", type=float, help="absolute tolerance (default: none)")
     add(
         "--sample-kind",
-        choices=SAMPLE_KINDS,
+        metavar="|".join(SAMPLE_KINDS),
         help="the sampler of both sides; Rounding is that of R before 3.6",
     )
     add("--collation", metavar="LOCALE", help=f"how R sorts text (default: {Experiment.collation})")
-    add(
-        "--up-to", metavar="NAME=KIND", action="append", type=_forgiveness, help=f"forgive {', '.join(UP_TO)}"
-    )
+    add("--up-to", metavar="NAME=KIND", action="append", help=f"forgive {', '.join(UP_TO)}")
     add("--use-r", metavar="NAME", action="append", help="give the port R's value")
     add("--seeds", metavar="N", type=int, help="judge equivalence over N seeds")
     add("--hold-seeds", metavar="K", type=int, help="leave the first K seed calls as they are")
     add("--margin", metavar="2%", help=f"over seeds, how far means may differ (default: {Margin()}%)")
-    add("--distance-limit", metavar="X", type=float, help="over seeds, the limit for vectors (default: 1.25)")
+    add(
+        "--distance-limit",
+        metavar="X",
+        type=float,
+        help=f"over seeds, the limit for vectors (default: {Rule.distance_limit})",
+    )
     add(
         "--timeout",
         metavar="S",
@@ -76,13 +79,6 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
         help=f"seconds for each script (default: {Experiment.timeout:g})",
     )
     add("--workdir", metavar="DIR", help="where the scripts run")
-
-
-def _forgiveness(text: str) -> tuple[str, list[str]]:
-    name, _, kinds = text.rpartition("=")
-    if not name or not kinds:
-        raise argparse.ArgumentTypeError(f"expected NAME=KIND, such as scores=sign, not {text!r}")
-    return name, kinds.split(",")
 
 
 def settings_of(arguments: argparse.Namespace) -> dict[str, object]:
@@ -95,6 +91,9 @@ def settings_of(arguments: argparse.Namespace) -> dict[str, object]:
         if value is not None and key not in ("command", "config", "json", "out", "all", "up_to")
     }
     up_to: dict[str, list[str]] = {}
-    for name, kinds in arguments.up_to or ():
-        up_to.setdefault(name, []).extend(kinds)
+    for text in arguments.up_to or ():
+        name, _, kinds = text.rpartition("=")
+        if not name:
+            raise ConfigError(f"--up-to takes NAME=KIND, such as scores=sign, not {text!r}.")
+        up_to.setdefault(name, []).extend(kinds.split(","))
     return settings | ({"up_to": up_to} if up_to else {})

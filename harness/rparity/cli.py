@@ -10,7 +10,7 @@ from pathlib import Path
 from rparity.arguments import parser, settings_of
 from rparity.config.experiments import experiment_from, load_experiments, select
 from rparity.config.model import Experiment
-from rparity.errors import ParityError
+from rparity.errors import message_of
 from rparity.pipeline import record_experiments, run_experiments
 from rparity.result import EXIT_STATUS, Result
 
@@ -23,8 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = {"check": _judge, "run": _judge, "record": _record, "init": _init, "doctor": _doctor}
     try:
         return commands[arguments.command](arguments)
-    except (ParityError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+    except Exception as error:
+        print(f"error: {message_of(error)}", file=sys.stderr)
         return _COULD_NOT_JUDGE
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
@@ -44,8 +44,8 @@ def _judge(arguments: argparse.Namespace) -> int:
     try:
         experiments = _chosen(arguments) if is_run else [_pair(arguments)]
         result = Result(run_experiments(experiments, is_run and arguments.recorded, show_progress=True))
-    except (ParityError, OSError) as error:
-        result = Result(errors=(str(error),))
+    except Exception as error:
+        result = Result(errors=(message_of(error),))
 
     from rparity.report.json_result import render_json
     from rparity.report.terminal import render_terminal

@@ -1,5 +1,7 @@
 """The errors that users read."""
 
+import traceback
+
 
 class ParityError(Exception):
     """Parity could not be judged. The message names the cause and, where there is one, the remedy."""
@@ -11,3 +13,10 @@ class ConfigError(ParityError):
 
 class RecordingError(ParityError):
     """A recording is missing, stale, damaged or too new."""
+
+
+def message_of(error: Exception) -> str:
+    """Even a bug of ours must end as "could not judge": an uncaught one would exit with 1, "a difference"."""
+    if isinstance(error, ParityError | OSError):
+        return str(error)
+    return "rparity itself failed; please report this.\n" + "".join(traceback.format_exception(error))

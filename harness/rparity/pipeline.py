@@ -3,14 +3,13 @@
 The judging and the recordings, which need numpy, are imported only once the workers are under way.
 """
 
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from rparity.config.model import Experiment, Probe
-from rparity.errors import ParityError, RecordingError
+from rparity.errors import ParityError, RecordingError, message_of
 from rparity.files import shown_path
 from rparity.recording.source import source_of
 from rparity.result import ExperimentResult, Side
@@ -61,7 +60,7 @@ def _record(experiment: Experiment, pool: Pool) -> bool | str:
             return "\n".join(problems)
         return save(source, declared, traces)
     except Exception as error:
-        return _message(error)
+        return message_of(error)
 
 
 def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult:
@@ -74,7 +73,7 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
         try:
             return work()
         except Exception as error:
-            errors.append(_message(error))
+            errors.append(message_of(error))
             return None
 
     r_run = None if recorded else pool.submit(r_job(experiment, watch_files=False))
@@ -93,12 +92,6 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
         if result := attempt(lambda: judge(experiment, r, python, replace(blank, remarks=remarks), earlier)):
             return result
     return replace(blank, errors=tuple(errors))
-
-
-def _message(error: Exception) -> str:
-    if isinstance(error, ParityError | OSError):
-        return str(error)
-    return "rparity itself failed; please report this.\n" + "".join(traceback.format_exception(error))
 
 
 def _recording(experiment: Experiment) -> "list[Trace]":

@@ -7,7 +7,8 @@ from typing import Any
 
 import pytest
 
-SHARED_FOLDER = "rparity_shared_folder"
+from rparity.testing import SHARED_FOLDER
+
 _shared_folder = pytest.StashKey[str]()
 
 

@@ -1,4 +1,4 @@
-"""Finds R without starting it."""
+"""Finds R, and how to start it, without starting it."""
 
 import importlib.util
 import os
@@ -20,6 +20,16 @@ def r_search_path() -> str:
     own = Path(sys.prefix) / "bin"
     path = os.environ.get("PATH", os.defpath)
     return f"{own}{os.pathsep}{path}" if (own / "R").exists() else path
+
+
+def steady_blas() -> dict[str, str]:
+    """Variables under which OpenBLAS gives R the same last bits on any x86-64 machine.
+
+    Its AVX-512 code rounds differently. That changes the contrasts of an ordered factor, and so whole trees.
+    """
+    if "OPENBLAS_CORETYPE" in os.environ or "avx512f" not in Path("/proc/cpuinfo").read_text():
+        return {}
+    return {"OPENBLAS_CORETYPE": "Haswell"}
 
 
 def require_r() -> None:

@@ -65,6 +65,8 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
         ("x <- 1:1e10\ny <- 1", "x = y = 1", [], "past the limits"),
         ("d <- list(a = 1)\ny <- 1", "d = {'a': object()}\ny = 1", [], "Python's d['a'] is"),
         ("x <- 1\nmyMean <- 1", "x = my_mean = 1", [], "the port has my_mean"),
+        ("x <- 1", "x = 1", ["--up-to", "sign"], "takes NAME=KIND"),
+        ("x <- 1", "x = 1", ["--sample-kind", "Round"], "Did you mean Rounding?"),
         ("x <- 1", "x = 1", ["--up-to", "y=sign"], "up_to names y"),
     ],
 )
@@ -234,6 +236,11 @@ def test_r_starts_clean_whatever_the_user_has_set(project, monkeypatch):
     path = [f"package:{name}" for name in ("stats", "graphics", "grDevices", "utils", "datasets", "methods")]
     assert project.check(r, f"sorted = ['a', 'B']\npath = {path}").status == 0
     assert project.check(r, f"sorted = ['B', 'a']\npath = {path}", "--collation", "C").status == 0
+
+
+def test_rs_last_bits_do_not_depend_on_the_processor(project):
+    port = "from rexact.formula.polynomials import polynomial_contrasts\nm = polynomial_contrasts(6)"
+    assert project.check("m <- contr.poly(6)", port, "--rtol", "0").status == 0
 
 
 def test_doctor_names_what_is_missing(project):

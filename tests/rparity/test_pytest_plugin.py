@@ -91,4 +91,4 @@ def test_the_plugin_loads_nothing_heavy():
     code = "import sys, rparity.pytest_plugin; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     heavy = {name for name in loaded if name.startswith(("rparity.", "rexact", "numpy", "rpy2"))}
-    assert heavy == {"rparity.pytest_plugin"}
+    assert heavy == {"rparity.pytest_plugin", "rparity.testing"}

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rparity.compare.fixed_data import ChangingData
-from rparity.compare.pairing import BORROWED, find_key, pair_values, why_absent
+from rparity.compare.pairing import find_key, pair_values, why_absent
 from rparity.config.model import Experiment, Probe, Request
-from rparity.config.table import nearest
 from rparity.errors import ConfigError
 from rparity.explain.drift import drift_remark, moved_values
 from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, stream_remark
+from rparity.judging.conditions import shared_files, unmet_conditions
 from rparity.judging.figures import curve_of, points_of
 from rparity.judging.sides import shown_values
 from rparity.judging.value import Case, judge_value
@@ -17,7 +17,6 @@ from rparity.result import ExperimentResult, NotCompared, Shown, ValueResult
 from rparity.trace import Observation, Trace
 from rparity.values.display import some
 from rparity.values.model import Opaque
-from rparity.values.names import python_name
 
 # Hints look for a value's inputs among this many of R's variables before it.
 _INPUTS_IN_SIGHT = 30
@@ -36,19 +35,6 @@ def judge(
 
 def _observation(trace: Trace, probe: Probe) -> Observation | None:
     return trace.observations.get(find_key(trace, probe) or "")
-
-
-def _shared_files(r: Trace, python: Trace) -> Iterator[str]:
-    crossings = {
-        "R reads {}, which the port writes": r.files.read & python.files.written,
-        "The port reads {}, which R writes": python.files.read & r.files.written,
-    }
-    for crossing, paths in crossings.items():
-        if paths:
-            yield (
-                f"{crossing.format(min(paths).name)}. The scripts run side by side, so one could be judged "
-                "on the other's answer or an old one. Give each its own file; to share data, use --use-r."
-            )
 
 
 class _Judge:
@@ -72,7 +58,11 @@ class _Judge:
                 unjudged = self._cases[value.name].comparison.unjudged
                 left_out += [NotCompared(value.name, each.text) for each in unjudged]
         values = self._with_origins(values)
-        errors = list(self._errors(values, left_out))
+        names = [value.name for value in values]
+        errors = [
+            *unmet_conditions(self._experiment, self._pairing, names),
+            *shared_files(self._r, self._python),
+        ]
         curves = []
         for spec in self._experiment.curves if all(value.verdict != "error" for value in values) else ():
             try:
@@ -145,29 +135,6 @@ class _Judge:
             replace(each, r=r.get(each.name, Shown()), python=python.get(each.name, Shown()))
             for each in values
         ]
-
-    def _errors(self, values: Sequence[ValueResult], left_out: Sequence[NotCompared]) -> Iterator[str]:
-        names = [value.name for value in values]
-        last = next((name for name in self._pairing.last if name not in names), None)
-        if not values:
-            borrowed = (
-                " A borrowed value proves nothing." if any(each.why == BORROWED for each in left_out) else ""
-            )
-            yield (
-                "nothing was compared. Give the results the same names at the top level of both scripts, "
-                f"or list them in rparity.toml.{borrowed}"
-            )
-        elif last is not None:
-            why = next(each.why for each in left_out if each.name == last)
-            yield (
-                f"{last}, the last value that R assigns, was not compared ({why}), and agreeing inputs alone "
-                f"prove nothing. Have the port compute {python_name(last)}, or choose the values "
-                "with --compare."
-            )
-        yield from _shared_files(self._r, self._python)
-        for name in self._experiment.up_to:
-            if python_name(name) not in map(python_name, names):
-                yield f"up_to names {name}, which is not a compared value. {nearest(name, names)}"
 
     def _remarks(self, values: Sequence[ValueResult]) -> Iterator[str]:
         if name := self._pairing.ends_with:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rparity.errors import ParityError
-from rparity.r_installation import r_search_path, require_r
+from rparity.r_installation import r_search_path, require_r, steady_blas
 from rparity.workers.job import Job, Mailbox, receive, send
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _environment(job: Job, scratch: Path) -> dict[str, str]:
     if job.side == "R":
         environment |= {"PATH": r_search_path(), "LC_ALL": "C.UTF-8", "LANGUAGE": "en", "CLI_NO_THREAD": "1"}
         environment |= {"R_PROFILE_USER": os.devnull, "R_ENVIRON_USER": os.devnull}
-        environment["OPENBLAS_NUM_THREADS"] = "1"  # the last bits of R's answers depend on it
+        environment |= {"OPENBLAS_NUM_THREADS": "1", **steady_blas()}  # R's last bits depend on both
     return environment
 
 

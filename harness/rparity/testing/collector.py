@@ -13,9 +13,9 @@ from rparity.config.model import Experiment
 from rparity.errors import ParityError
 from rparity.files import locked
 from rparity.pipeline import run_experiments
-from rparity.pytest_plugin import SHARED_FOLDER
 from rparity.report.terminal import finding
 from rparity.result import ExperimentResult
+from rparity.testing import SHARED_FOLDER
 from rparity.workers.job import receive, send
 
 

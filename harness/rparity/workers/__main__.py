@@ -4,14 +4,13 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from rparity.cores import core_count
-from rparity.errors import ParityError
+from rparity.errors import message_of
 from rparity.workers.job import Job, Mailbox, receive, send
 
 if TYPE_CHECKING:
@@ -87,10 +86,8 @@ def _finish(work: Callable[[], None], outcome: Path) -> NoReturn:
         work()
         # Threads that the script left running must not keep the process alive.
         os._exit(0)
-    except ParityError as fault:
-        send(outcome, str(fault))
-    except Exception:
-        send(outcome, f"rparity itself failed; please report this.\n{traceback.format_exc()}")
+    except Exception as fault:
+        send(outcome, message_of(fault))
     os._exit(1)
 
 
