@@ -82,6 +82,11 @@ def test_a_port_cannot_pass_on_rs_own_output(project):
     assert (outcome.status, "The port reads out, which R writes" in outcome.text) == (2, True)
 
 
+def test_runs_over_seeds_cannot_read_each_others_files(project):
+    outcome = project.check('cat(1, file = "out")\ny <- readLines("out")\nx <- 1', "x = 1", "--seeds", 2)
+    assert (outcome.status, "all write and read out" in outcome.text) == (2, True)
+
+
 def test_what_is_not_data_is_listed_and_the_rest_compared(project):
     r = "result <- list(f = sum, slope = 2)\nfit <- lm(mpg ~ wt, mtcars)"
     outcome = project.check(r, "result = {'f': sum, 'slope': 2}")

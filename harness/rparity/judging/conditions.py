@@ -28,7 +28,8 @@ def unmet_conditions(experiment: Experiment, pairing: Pairing, compared: Sequenc
             yield f"up_to names {name}, which is not a compared value. {nearest(name, compared)}"
 
 
-def shared_files(r: Trace, python: Trace) -> Iterator[str]:
+def shared_files(runs: Sequence[tuple[Trace, Trace]]) -> Iterator[str]:
+    r, python = runs[0]
     crossings = {
         "R reads {}, which the port writes": r.files.read & python.files.written,
         "The port reads {}, which R writes": python.files.read & r.files.written,
@@ -38,4 +39,10 @@ def shared_files(r: Trace, python: Trace) -> Iterator[str]:
             yield (
                 f"{crossing.format(min(paths).name)}. The scripts run side by side, so one could be judged "
                 "on the other's answer or an old one. Give each its own file; to share data, use --use-r."
+            )
+    for first, last in zip(runs[0], runs[-1], strict=True):
+        if first is not last and (paths := first.files.read & last.files.written):
+            yield (
+                f"The runs over seeds all write and read {min(paths).name}, side by side, so one could read "
+                "another's. Use a temporary file."
             )

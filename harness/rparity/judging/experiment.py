@@ -61,7 +61,7 @@ class _Judge:
         names = [value.name for value in values]
         errors = [
             *unmet_conditions(self._experiment, self._pairing, names),
-            *shared_files(self._r, self._python),
+            *shared_files(self._runs),
         ]
         curves = []
         for spec in self._experiment.curves if all(value.verdict != "error" for value in values) else ():
