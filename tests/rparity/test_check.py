@@ -95,6 +95,11 @@ def test_what_is_not_data_is_listed_and_the_rest_compared(project):
     assert project.check(r, "result = {'f': sum, 'slope': 3}").status == 1
 
 
+def test_a_list_that_holds_a_function_is_judged_in_every_run(project):
+    port = "import os\nresult = {'f': sum, 'slope': 2 if os.environ['RPARITY_RUN'] == '0' else 99}"
+    assert project.check("result <- list(f = sum, slope = 2)", port, "--seeds", 3).status == 1
+
+
 def test_a_last_line_may_say_that_the_script_is_done(project):
     port = "import sys\nx = 1\ndef main(argv=None):\n    {}\nsys.exit(main())"
     r = "if (!interactive()) {\n  x <- 1\n  quit(status = 0)\n}"

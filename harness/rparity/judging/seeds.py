@@ -26,8 +26,8 @@ def judge_over_seeds(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
 
 def _equivalence(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
     name, rule = cases[0].request.name, cases[0].request.rule
-    if unjudged := next((case for case in cases if case.comparison.unjudged), None):
-        return against_each_other(unjudged)
+    if incomplete := next((case for case in cases if case.is_incomplete), None):
+        return against_each_other(incomplete)
     try:
         tests = judge_runs([case.comparison for case in cases], rule, unfixed)
     except ParityError as error:

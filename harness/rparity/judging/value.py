@@ -35,6 +35,11 @@ class Case:
     def comparison(self) -> Comparison:
         return compare(self.r, self.python, self.request.rule, self.place)
 
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether a part that had to be compared could not be."""
+        return any(self.whole or each.refused for each in self.comparison.unjudged)
+
     @cached_property
     def r_misses(self) -> list[str]:
         reference = self.request.rule.reference
@@ -70,7 +75,7 @@ def against_each_other(case: Case) -> ValueResult:
     )
     if comparison.differs:
         result = replace(result, verdict="fail", details=tuple(details_of(comparison, rule.tolerance)))
-    elif any(case.whole or each.refused for each in comparison.unjudged):
+    elif case.is_incomplete:
         texts = tuple(details_of(comparison, rule.tolerance))
         return replace(result, verdict="error", difference="", details=texts)
     if rule.accepted is not None:
