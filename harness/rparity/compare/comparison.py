@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from rparity.compare.elements import Difference, compare_elements
+from rparity.compare.findings import Mismatch, Pair, Unjudged
 from rparity.compare.forgiveness import forgive
 from rparity.compare.place import Place
-from rparity.compare.structure import Mismatch, Pair, Unjudged, align
+from rparity.compare.structure import align
 from rparity.config.model import Rule
 from rparity.values.model import Value
 

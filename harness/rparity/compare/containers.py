@@ -27,7 +27,26 @@ def label_texts(labels: Labels) -> tuple[str, ...] | None:
     return None if labels is None else tuple(map(as_label, labels.tolist()))
 
 
-def members(value: Items | Frame) -> Members:
+def members_against(value: Array | Frame | Items, other: Array | Frame | Items) -> Members | None:
+    """`value` cut into the parts that match those of `other`, if there is one way to do so."""
+    is_table = isinstance(other, Frame) or (isinstance(other, Items) and other.keyed)
+    if isinstance(value, Frame):
+        return _members(value)
+    if isinstance(value, Items):
+        # With no names, a list could hold a frame's rows as well as its columns; and a dict has no order.
+        unnamed = not value.names and bool(value.items) and is_table
+        return None if unnamed else _members(value)
+    if isinstance(other, Frame) and value.data.ndim == 1:
+        column = replace(value, labels=(None,))
+        return Members((column,), None, False, lambda _: "", lambda _: "", value.labels[0])
+    if is_table and value.data.ndim == 2:
+        return replace(_columns_of(value), positional=isinstance(other, Frame))
+    if isinstance(other, Frame) or len(value.data) > max(1000, 2 * len(other.items)):  # type: ignore[union-attr]
+        return None
+    return None if is_table and value.labels[0] is None and value.data.size else _rows_of(value, is_table)
+
+
+def _members(value: Items | Frame) -> Members:
     names = value.names
     if isinstance(value, Frame):
         keys = names or range(len(value.columns))
@@ -49,7 +68,7 @@ def members(value: Items | Frame) -> Members:
     )
 
 
-def columns_of(matrix: Array) -> Members:
+def _columns_of(matrix: Array) -> Members:
     columns = tuple(
         replace(matrix, data=data, missing=missing, labels=(None,))
         for data, missing in zip(matrix.data.T, matrix.missing.T, strict=True)
@@ -64,7 +83,7 @@ def columns_of(matrix: Array) -> Members:
     )
 
 
-def rows_of(array: Array, with_numbers: bool) -> Members:
+def _rows_of(array: Array, with_numbers: bool) -> Members:
     """The elements of a vector, or the slices of an array. Numeric labels are names only if asked for."""
     is_vector = array.data.ndim == 1
     rows = tuple(

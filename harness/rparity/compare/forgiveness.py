@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from rparity.compare.elements import as_numbers
-from rparity.compare.structure import Pair
+from rparity.compare.findings import Pair
 from rparity.values.model import SECONDS_PER, Array, Data
 from rparity.values.python_arrays import from_scalars
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from rparity.compare.comparison import Comparison
 from rparity.compare.equivalence import FEWEST_RUNS, Equivalence, compare_distances, compare_means
+from rparity.compare.findings import Pair
 from rparity.compare.place import r_element
-from rparity.compare.structure import Pair
 from rparity.compare.variation import LONG, is_noise, table_of, varying
 from rparity.config.model import Rule
 from rparity.errors import ParityError

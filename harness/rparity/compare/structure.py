@@ -2,46 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rparity.compare.containers import Members, columns_of, label_texts, members, rows_of, stacked
+from rparity.compare.containers import Members, label_texts, members_against, stacked
+from rparity.compare.findings import (
+    Finding,
+    Mismatch,
+    Pair,
+    Unjudged,
+    other_keys,
+    other_structure,
+    other_texts,
+)
 from rparity.compare.place import Place
-from rparity.values.display import describe, some
-from rparity.values.model import Array, Data, Frame, Items, Labels, Null, Opaque, Value, plain
+from rparity.values.model import Array, Frame, Items, Labels, Null, Opaque, Value, plain
 from rparity.values.names import as_label, match_names, same_name
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-
-
-@dataclass(frozen=True)
-class Pair:
-    """Two arrays of one size, whose elements pair by position."""
-
-    place: Place
-    r: Array
-    python: Array
-    is_row_labels: bool = False
-    python_rows: Data | None = None  # where each row stood in Python, if they were put in R's order
-
-
-@dataclass(frozen=True)
-class Mismatch:
-    kind: Literal["structure", "names", "levels"]
-    text: str
-    r: tuple[str, ...] = field(default=(), repr=False)
-    python: tuple[str, ...] = field(default=(), repr=False)
-
-
-@dataclass(frozen=True)
-class Unjudged:
-    text: str
-    refused: bool  # False only for a part of R's value that is not data
-
-
-Finding = Pair | Mismatch | Unjudged
 
 
 def align(r: Value, python: Value, place: Place, up_to: frozenset[str]) -> Iterator[Finding]:
@@ -63,34 +42,34 @@ class _Aligner:
                     )
         elif isinstance(r, Null) or isinstance(python, Null):
             if not (_is_nothing(r) and _is_nothing(python)):
-                yield _other_structure(r, python, place)
+                yield other_structure(r, python, place)
         elif isinstance(r, Array) and isinstance(python, Array):
             yield from self._arrays(r, python, place)
         elif isinstance(r, Frame) and isinstance(python, Frame) and r.rows != python.rows:
-            yield _other_structure(r, python, place)
+            yield other_structure(r, python, place)
             if r.names and python.names and not self.ignore_names:
-                yield from _other_keys(r.names, python.names, place)
+                yield from other_keys(r.names, python.names, place)
         elif (
             self.any_row_order and isinstance(r, Frame) and any(isinstance(each, Items) for each in r.columns)
         ):
             yield Unjudged(f"{place.r} has a list column, so its rows cannot be put in order", refused=True)
         elif _is_grid(r) and isinstance(python, Items) and not python.names and (array := stacked(python)):
             yield from self.values(r, array, Place(place.r, f"np.array({place.python})"))
-        elif (ours := _members(r, python)) and (theirs := _members(python, r)):
-            yield from self._members(ours, theirs, place, _other_structure(r, python, place))
+        elif (ours := members_against(r, python)) and (theirs := members_against(python, r)):
+            yield from self._members(ours, theirs, place, other_structure(r, python, place))
         else:
-            yield _other_structure(r, python, place)
+            yield other_structure(r, python, place)
 
     def _arrays(self, r: Array, python: Array, place: Place) -> Iterator[Finding]:
         if _significant(r.data.shape) != _significant(python.data.shape):
-            yield _other_structure(r, python, place)
+            yield other_structure(r, python, place)
             return
         # A factor can hold the class 1 only as "1".
         if "text" in (r.kind, python.kind) and (r.levels is not None or self.any_labels):
             r, python = _as_text(r), _as_text(python)
         kinds = {"number" if each.kind == "logical" else each.kind for each in (r, python)}
         if len(kinds) > 1 and not (r.gaps.all() or python.gaps.all()):
-            yield Mismatch("structure", f"{place}: R has {_kind(r)}, Python {_kind(python)}")
+            yield other_structure(r, python, place)
             return
         yield from self._row_labels(r.labels[0], python.labels[0], place)
         for ours, theirs in zip(r.labels[1:], python.labels[1:], strict=False):
@@ -103,7 +82,7 @@ class _Aligner:
             and r.levels != python.levels
             and not any_levels
         ):
-            yield _other_texts("levels", r.levels, python.levels, place)
+            yield other_texts("levels", r.levels, python.levels, place)
         yield Pair(place, r, python)
 
     def _row_labels(self, r: Labels, python: Labels, place: Place) -> Iterator[Pair]:
@@ -119,7 +98,7 @@ class _Aligner:
         self, r: tuple[str, ...] | None, python: tuple[str, ...] | None, place: Place
     ) -> Iterator[Mismatch]:
         if r and python and not self.ignore_names and not all(map(same_name, r, python)):
-            yield _other_texts("names", r, python, place)
+            yield other_texts("names", r, python, place)
 
     def _members(self, r: Members, python: Members, place: Place, unlike: Mismatch) -> Iterator[Finding]:
         partners = dict(enumerate(range(len(r.values))))
@@ -128,7 +107,7 @@ class _Aligner:
             complete = len(matched) == len(r.values) == len(python.values)
             if complete or not self.ignore_names or len(r.values) != len(python.values):
                 partners = matched
-                yield from _other_keys(r.names, python.names or (), place)
+                yield from other_keys(r.names, python.names or (), place)
             else:  # the names that do not match pair up in order
                 spare = iter(sorted(set(partners) - set(matched.values())))
                 partners = {ours: matched[ours] if ours in matched else next(spare) for ours in partners}
@@ -141,25 +120,6 @@ class _Aligner:
         for ours, theirs in sorted(partners.items()):
             inner = place.at(r.r_path(ours), python.python_path(theirs))
             yield from self.values(r.values[ours], python.values[theirs], inner)
-
-
-def _members(value: Array | Frame | Items, other: Array | Frame | Items) -> Members | None:
-    """`value` cut into the parts that match those of `other`, if there is one way to do so."""
-    is_table = isinstance(other, Frame) or (isinstance(other, Items) and other.keyed)
-    if isinstance(value, Frame):
-        return members(value)
-    if isinstance(value, Items):
-        # With no names, a list could hold a frame's rows as well as its columns; and a dict has no order.
-        unnamed = not value.names and bool(value.items) and is_table
-        return None if unnamed else members(value)
-    if isinstance(other, Frame) and value.data.ndim == 1:
-        column = replace(value, labels=(None,))
-        return Members((column,), None, False, lambda _: "", lambda _: "", value.labels[0])
-    if is_table and value.data.ndim == 2:
-        return replace(columns_of(value), positional=isinstance(other, Frame))
-    if isinstance(other, Frame) or len(value.data) > max(1000, 2 * len(other.items)):  # type: ignore[union-attr]
-        return None
-    return None if is_table and value.labels[0] is None and value.data.size else rows_of(value, is_table)
 
 
 def _is_grid(value: Value) -> bool:
@@ -194,38 +154,3 @@ def _as_text(array: Array) -> Array:
     distinct, codes = np.unique(array.data, return_inverse=True)
     texts = np.array([as_label(each) for each in distinct.tolist()], object)
     return replace(array, kind="text", data=texts[codes].reshape(array.data.shape), missing=array.gaps)
-
-
-def _kind(array: Array) -> str:
-    return f"a {array.kind} ({describe(array)})" if array.data.size == 1 else describe(array)
-
-
-def _other_structure(r: Value, python: Value, place: Place) -> Mismatch:
-    ours, theirs = (_kind(each) if isinstance(each, Array) else describe(each) for each in (r, python))
-    return Mismatch("structure", f"{place}: R has {ours}, Python {theirs.replace('NULL', 'None')}")
-
-
-def _other_texts(
-    kind: Literal["names", "levels"], r: tuple[str, ...], python: tuple[str, ...], place: Place
-) -> Mismatch:
-    first = next((at for at, pair in enumerate(zip(r, python, strict=False)) if pair[0] != pair[1]), 0)
-    start = first if first >= 8 else 0
-    where = f" from number {start + 1}" if start else ""
-    return Mismatch(
-        kind,
-        f"{place}: the {kind} differ{where}. R: {some(r[start:])}. Python: {some(python[start:])}",
-        r,
-        python,
-    )
-
-
-def _other_keys(r: tuple[str, ...], python: tuple[str, ...], place: Place) -> Iterator[Mismatch]:
-    matched = match_names(r, python)
-    taken = set(matched.values())
-    only_r = tuple(name for at, name in enumerate(r) if at not in matched)
-    only_python = tuple(name for at, name in enumerate(python) if at not in taken)
-    sides = [
-        f"only {side} has {some(names)}" for side, names in (("R", only_r), ("Python", only_python)) if names
-    ]
-    if sides:
-        yield Mismatch("names", f"{place}: {'; '.join(sides)}", only_r, only_python)

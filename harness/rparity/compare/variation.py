@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rparity.compare.elements import as_numbers, compare_elements
+from rparity.compare.findings import Pair
 from rparity.compare.place import Place
-from rparity.compare.structure import Pair
 from rparity.config.model import Tolerance
 from rparity.values.model import Array, Data, Mask
 
