@@ -1,8 +1,8 @@
 """R values in the harness's model, converted in this process so that a test takes milliseconds."""
 
 from oracle import r
-from rparity.config.model import Probe, Request, Rule
 from rparity.judging.value import Case, judge_value
+from rparity.rules import Request, Rule, Selector
 from rparity.values.from_python import from_python
 
 
@@ -18,6 +18,6 @@ def r_value(code):
 
 def judged(code, python, inputs=(), **rule):
     """`inputs` are pairs of a name and R code, for R's earlier variables."""
-    request = Request("x", Probe("x"), Probe("x"), Rule(**rule))
+    request = Request("x", Selector("x"), Selector("x"), Rule(**rule))
     earlier = {name: r_value(source) for name, source in inputs}
     return judge_value(Case(request, r_value(code), from_python(python), earlier))

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 import rparity
-from rparity.config.model import SAMPLE_KINDS, UP_TO, Experiment, Margin, Rule, Tolerance
+from rparity.config.model import SAMPLE_KINDS, Experiment
 from rparity.errors import ConfigError
+from rparity.rules import UP_TO, Margin, Rule, Tolerance
 
 _STATUS = "Exit status: 0 parity, 1 a difference, 2 could not judge. Scripts run with your own rights."
 

@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from rparity.config.model import Experiment, Probe
+from rparity.config.model import Experiment
 from rparity.errors import ParityError, RecordingError, message_of
 from rparity.files import shown_path
 from rparity.recording.source import source_of
 from rparity.result import ExperimentResult, Side
+from rparity.rules import Selector
 from rparity.running.jobs import Given, python_job, r_job
 from rparity.running.pool import Pool
 from rparity.values.names import python_name
@@ -56,7 +57,7 @@ def _record(experiment: Experiment, pool: Pool) -> bool | str:
         source = source_of(experiment, job)
         declared = source.declared_digests()
         traces = pool.submit(job).result()
-        if problems := list(unreadable(traces[0], job.probes)):
+        if problems := list(unreadable(traces[0], job.selectors)):
             return "\n".join(problems)
         return save(source, declared, traces)
     except Exception as error:
@@ -113,10 +114,13 @@ def _earlier_answer(experiment: Experiment) -> "tuple[Trace | None, tuple[str, .
 def _borrowed(experiment: Experiment, runs: "Sequence[Trace]") -> Given:
     from rparity.compare.pairing import find_key, unreadable
 
-    probes = [Probe(name) for name in experiment.use_r]
-    if problems := [problem for trace in runs for problem in unreadable(trace, probes)]:
+    selectors = [Selector(name) for name in experiment.use_r]
+    if problems := [problem for trace in runs for problem in unreadable(trace, selectors)]:
         raise ParityError(f"use_r: {problems[0]}")
     return tuple(
-        {python_name(probe.text): trace.observations[find_key(trace, probe) or ""].value for probe in probes}
+        {
+            python_name(selector.text): trace.observations[find_key(trace, selector) or ""].value
+            for selector in selectors
+        }
         for trace in runs
     )

@@ -49,7 +49,7 @@ class FileUse:
 
 @dataclass(frozen=True)
 class Trace:
-    observations: Mapping[str, Observation]  # by Probe.key; variables come in the order of last assignment
+    observations: Mapping[str, Observation]  # by Selector.key; variables come in the order of last assignment
     steps: tuple[Step, ...] = ()
     warnings: tuple[str, ...] = ()
     versions: Mapping[str, str] = field(default_factory=dict)

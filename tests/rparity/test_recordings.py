@@ -9,8 +9,9 @@ from pairs import Project
 from r_values import r_value
 from rparity.config.experiments import load_experiments
 from rparity.recording import store
-from rparity.recording.codec import Encoder, decode
+from rparity.recording.codec import decode
 from rparity.recording.source import source_of
+from rparity.recording.value_codec import Encoder
 from rparity.running.jobs import r_job
 from rparity.trace import Observation, Origin, Trace
 
@@ -189,7 +190,7 @@ def test_every_bit_survives():
         m = matrix(c(1L, NA), 1, dimnames = list("r", c("a", "b"))), f = sum)"""
     )
     encoder = Encoder()
-    encoded = encoder.trace(Trace({"v": Observation(value, Origin(0))}))
+    encoded = encode(Trace({"v": Observation(value, Origin(0))}), encoder)
     (trace,) = decode(encoder.archive([encoded]))
     back = trace.observations["v"].value
     assert repr(back) == repr(value)

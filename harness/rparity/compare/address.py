@@ -11,12 +11,12 @@ from rparity.values.names import make_name
 
 
 @dataclass(frozen=True)
-class Place:
+class Address:
     r: str
     python: str
 
-    def at(self, r: str = "", python: str = "") -> "Place":
-        return Place(self.r + r, self.python + python)
+    def at(self, r: str = "", python: str = "") -> "Address":
+        return Address(self.r + r, self.python + python)
 
     def __str__(self) -> str:
         return self.r if self.r == self.python else f"{self.r} (Python: {self.python})"

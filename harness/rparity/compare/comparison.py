@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from rparity.compare.address import Address
 from rparity.compare.elements import Difference, compare_elements
 from rparity.compare.findings import Mismatch, Pair, Unjudged
 from rparity.compare.forgiveness import forgive
-from rparity.compare.place import Place
 from rparity.compare.structure import align
-from rparity.config.model import Rule
+from rparity.rules import Rule
 from rparity.values.model import Value
 
 
@@ -32,8 +32,8 @@ class Comparison:
         return [pair for pair in self.pairs if not pair.is_row_labels]
 
 
-def compare(r: Value, python: Value, rule: Rule, place: Place) -> Comparison:
-    findings = list(align(r, python, place, rule.up_to))
+def compare(r: Value, python: Value, rule: Rule, address: Address) -> Comparison:
+    findings = list(align(r, python, address, rule.up_to))
     pairs = forgive([finding for finding in findings if isinstance(finding, Pair)], rule.up_to)
     measured = [compare_elements(pair, rule.tolerance) for pair in pairs]
     return Comparison(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rparity.compare.place import r_members
+from rparity.compare.address import r_members
 from rparity.values.model import Array, Frame, Items, Labels, Value, plain
 from rparity.values.names import as_label
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rparity.compare.findings import Pair
-from rparity.config.model import Tolerance
+from rparity.rules import Tolerance
 from rparity.values.model import SECONDS_PER, Array, Data, Mask
 from rparity.values.names import same_name
 

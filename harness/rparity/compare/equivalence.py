@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from rparity.config.model import Margin
+from rparity.rules import Margin
 from rparity.values.model import Data
 
 CONFIDENCE = 0.95

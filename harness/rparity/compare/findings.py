@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rparity.compare.place import Place
+from rparity.compare.address import Address
 from rparity.values.display import describe, some
 from rparity.values.model import Array, Data, Value
 from rparity.values.names import match_names
@@ -14,7 +14,7 @@ from rparity.values.names import match_names
 class Pair:
     """Two arrays of one size, whose elements pair by position."""
 
-    place: Place
+    address: Address
     r: Array
     python: Array
     is_row_labels: bool = False
@@ -42,26 +42,26 @@ def _kind(array: Array) -> str:
     return f"a {array.kind} ({describe(array)})" if array.data.size == 1 else describe(array)
 
 
-def other_structure(r: Value, python: Value, place: Place) -> Mismatch:
+def other_structure(r: Value, python: Value, address: Address) -> Mismatch:
     ours, theirs = (_kind(each) if isinstance(each, Array) else describe(each) for each in (r, python))
-    return Mismatch("structure", f"{place}: R has {ours}, Python {theirs.replace('NULL', 'None')}")
+    return Mismatch("structure", f"{address}: R has {ours}, Python {theirs.replace('NULL', 'None')}")
 
 
 def other_texts(
-    kind: Literal["names", "levels"], r: tuple[str, ...], python: tuple[str, ...], place: Place
+    kind: Literal["names", "levels"], r: tuple[str, ...], python: tuple[str, ...], address: Address
 ) -> Mismatch:
     first = next((at for at, pair in enumerate(zip(r, python, strict=False)) if pair[0] != pair[1]), 0)
     start = first if first >= 8 else 0
     where = f" from number {start + 1}" if start else ""
     return Mismatch(
         kind,
-        f"{place}: the {kind} differ{where}. R: {some(r[start:])}. Python: {some(python[start:])}",
+        f"{address}: the {kind} differ{where}. R: {some(r[start:])}. Python: {some(python[start:])}",
         r,
         python,
     )
 
 
-def other_keys(r: tuple[str, ...], python: tuple[str, ...], place: Place) -> Iterator[Mismatch]:
+def other_keys(r: tuple[str, ...], python: tuple[str, ...], address: Address) -> Iterator[Mismatch]:
     matched = match_names(r, python)
     taken = set(matched.values())
     only_r = tuple(name for at, name in enumerate(r) if at not in matched)
@@ -70,4 +70,4 @@ def other_keys(r: tuple[str, ...], python: tuple[str, ...], place: Place) -> Ite
         f"only {side} has {some(names)}" for side, names in (("R", only_r), ("Python", only_python)) if names
     ]
     if sides:
-        yield Mismatch("names", f"{place}: {'; '.join(sides)}", only_r, only_python)
+        yield Mismatch("names", f"{address}: {'; '.join(sides)}", only_r, only_python)

@@ -27,7 +27,7 @@ def _undone(pairs: list[Pair], undo: Callable[[Pair], Pair]) -> list[Pair]:
     changed: dict[int, Pair] = {}
     if singles:
         r, python = _joined([pair.r for pair in singles]), _joined([pair.python for pair in singles])
-        together = undo(Pair(singles[0].place, r, python)).python.data
+        together = undo(Pair(singles[0].address, r, python)).python.data
         changed = {id(pair): _with_data(pair, together[at : at + 1]) for at, pair in enumerate(singles)}
     return [
         changed.get(id(pair)) or (pair if pair.is_row_labels or not pair.r.data.size else undo(pair))

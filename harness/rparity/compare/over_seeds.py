@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
+from rparity.compare.address import r_element
 from rparity.compare.comparison import Comparison
 from rparity.compare.equivalence import FEWEST_RUNS, Equivalence, compare_distances, compare_means
 from rparity.compare.findings import Pair
-from rparity.compare.place import r_element
 from rparity.compare.variation import LONG, is_noise, table_of, varying
-from rparity.config.model import Rule
 from rparity.errors import ParityError
+from rparity.rules import Rule
 from rparity.values.model import Data, Mask
 
 # Where some elements are this many times as noisy as others, they would hide a mistake in those.
@@ -29,7 +29,7 @@ _CONSTANT_PORT = (
 
 @dataclass(frozen=True)
 class Tested:
-    place: str
+    address: str
     method: Literal["means", "distance", "scaled distance", "certain"]  # the last needs no statistics
     result: Equivalence = _CERTAIN
     r_mean: float = 0.0
@@ -57,7 +57,7 @@ def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> l
     """
     if all(run.agrees for run in runs) or all(run.mismatches for run in runs):
         return []
-    if len({tuple((pair.place, pair.r.data.shape) for pair in run.pairs) for run in runs}) > 1:
+    if len({tuple((pair.address, pair.r.data.shape) for pair in run.pairs) for run in runs}) > 1:
         raise ParityError("its size changes from run to run; compare a single number, such as its length")
     if any(run.mismatches for run in runs):
         return []
@@ -71,10 +71,10 @@ def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> l
         if not differs.any():
             continue
         if (table := _table(pairs, differs)) is None:
-            certain.append(Tested(pairs[0].place.r, "certain"))
+            certain.append(Tested(pairs[0].address.r, "certain"))
             continue
-        for place, elements in _parts(pairs[0], differs):
-            tests += _test(place, table.take(elements), rule, unfixed)
+        for address, elements in _parts(pairs[0], differs):
+            tests += _test(address, table.take(elements), rule, unfixed)
     return certain + tests if tests else []
 
 
@@ -87,7 +87,7 @@ def _table(pairs: Sequence[Pair], differs: Mask) -> _Runs | None:
     if pairs[0].is_row_labels or always_lopsided or not (r_varies | python_varies).any():
         return None
     if ((r_gaps | python_gaps).any(axis=0) & (differs | r_varies | python_varies)).any():
-        raise ParityError(f"{pairs[0].place.r} is missing or NaN in some runs")
+        raise ParityError(f"{pairs[0].address.r} is missing or NaN in some runs")
     if any(
         each.kind not in ("number", "logical", "text") or each.data.dtype == complex for each in r + python
     ):
@@ -97,7 +97,7 @@ def _table(pairs: Sequence[Pair], differs: Mask) -> _Runs | None:
 
 def _parts(pair: Pair, differs: Mask) -> Iterator[tuple[str, Data]]:
     """What gets a test of its own: a long vector, each long column or row of a matrix, or each element."""
-    name, shape = pair.place.r, pair.r.data.shape
+    name, shape = pair.address.r, pair.r.data.shape
     grid = np.arange(len(differs)).reshape(shape[0], -1)
     if len(grid) >= LONG:
         parts = [
@@ -107,35 +107,35 @@ def _parts(pair: Pair, differs: Mask) -> Iterator[tuple[str, Data]]:
         parts = [(f"{name}[{at}, ]", part) for at, part in enumerate(grid, 1)]
     else:
         parts = [(name + r_element(pair.r, at), np.array([at])) for at in range(grid.size)]
-    return ((place, elements) for place, elements in parts if differs[elements].any())
+    return ((address, elements) for address, elements in parts if differs[elements].any())
 
 
-def _test(place: str, runs: _Runs, rule: Rule, unfixed: str | None) -> list[Tested]:
+def _test(address: str, runs: _Runs, rule: Rule, unfixed: str | None) -> list[Tested]:
     changing = runs.r_varies | runs.python_varies
     # Among predicted classes, a few may come out one way in all of R's runs and the other way in the port's.
     are_classes = runs.r.dtype == object or (runs.r == np.round(runs.r)).all()
     if (runs.differs & ~changing).any() and not (are_classes and changing.any()):
-        return [Tested(place, "certain")]
+        return [Tested(address, "certain")]
     if not runs.python_varies.any():
-        raise ParityError(f"{place} {_CONSTANT_PORT}")
+        raise ParityError(f"{address} {_CONSTANT_PORT}")
     used = runs.take(changing | runs.differs)
     if used.r.dtype != object and not (np.isfinite(used.r).all() and np.isfinite(used.python).all()):
-        raise ParityError(f"{place} is infinite in some runs")
+        raise ParityError(f"{address} is infinite in some runs")
     if len(changing) == 1:
-        return [_test_means(place, runs.r[:, 0], runs.python[:, 0], rule)]
-    _check_distance_applies(place, runs, unfixed)
-    return list(_test_distances(place, used, rule.distance_limit))
+        return [_test_means(address, runs.r[:, 0], runs.python[:, 0], rule)]
+    _check_distance_applies(address, runs, unfixed)
+    return list(_test_distances(address, used, rule.distance_limit))
 
 
-def _test_means(place: str, r: Data, python: Data, rule: Rule) -> Tested:
+def _test_means(address: str, r: Data, python: Data, rule: Rule) -> Tested:
     if r.dtype == object:
-        raise ParityError(f"{place} is text that changes with the seed; compare a number instead")
+        raise ParityError(f"{address} is text that changes with the seed; compare a number instead")
     near_zero = bool(r.min() <= 0 <= r.max())
-    return Tested(place, "means", compare_means(r, python, rule.margin), float(r.mean()), near_zero)
+    return Tested(address, "means", compare_means(r, python, rule.margin), float(r.mean()), near_zero)
 
 
-def _test_distances(place: str, runs: _Runs, limit: float) -> Iterator[Tested]:
-    yield Tested(place, "distance", compare_distances(runs.r, runs.python, limit))
+def _test_distances(address: str, runs: _Runs, limit: float) -> Iterator[Tested]:
+    yield Tested(address, "distance", compare_distances(runs.r, runs.python, limit))
     if runs.r.dtype == object:
         return
     # Counts and shares of votes repeat themselves, and a few runs say little about their noise.
@@ -143,22 +143,22 @@ def _test_distances(place: str, runs: _Runs, limit: float) -> Iterator[Tested]:
     noise = np.hypot(smooth.r.std(axis=0), smooth.python.std(axis=0))
     if len(noise) and noise.max() > _UNEVEN_NOISE * noise.min():
         yield Tested(
-            place, "scaled distance", compare_distances(smooth.r / noise, smooth.python / noise, limit)
+            address, "scaled distance", compare_distances(smooth.r / noise, smooth.python / noise, limit)
         )
 
 
-def _check_distance_applies(place: str, runs: _Runs, unfixed: str | None) -> None:
+def _check_distance_applies(address: str, runs: _Runs, unfixed: str | None) -> None:
     if len(runs.r) < FEWEST_RUNS:
         raise ParityError(f"a vector needs at least {FEWEST_RUNS} seeds")
     if not runs.r_varies.any():
         raise ParityError(
-            f"{place} changes with the seed in the port, and never in R. If R's result is random, "
+            f"{address} changes with the seed in the port, and never in R. If R's result is random, "
             "it needs a set.seed() call that --hold-seeds does not hold"
         )
     if unfixed:
         raise ParityError(f"vectors are judged on fixed data, and {unfixed}. {_HOLD}")
     if is_noise(runs.r):
         raise ParityError(
-            f"R's own runs of {place} are so unlike each other that any port would look as close. {_HOLD}; "
+            f"R's own runs of {address} are so unlike each other that any port would look as close. {_HOLD}; "
             "or compare summaries, such as the mean and sd"
         )

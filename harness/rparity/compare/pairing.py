@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from rparity.config.model import Experiment, Probe, Request
+from rparity.config.model import Experiment
 from rparity.config.table import nearest
 from rparity.result import NotCompared
+from rparity.rules import Request, Selector
 from rparity.trace import Observation, Trace
 from rparity.values.model import Opaque, Value, leaves
 from rparity.values.names import match_names, python_name
@@ -37,27 +38,27 @@ def pair_values(experiment: Experiment, r: Trace, python: Trace) -> Pairing:
     return replace(pairing, requests=tuple(map(with_up_to, pairing.requests)))
 
 
-def find_key(trace: Trace, probe: Probe) -> str | None:
-    """The trace's own spelling of what a probe asks for."""
-    if probe.key in trace.observations:
-        return probe.key
-    spelled = [key for key in trace.observations if python_name(key) == python_name(probe.key)]
+def find_key(trace: Trace, selector: Selector) -> str | None:
+    """The trace's own spelling of what a selector asks for."""
+    if selector.key in trace.observations:
+        return selector.key
+    spelled = [key for key in trace.observations if python_name(key) == python_name(selector.key)]
     return spelled[0] if len(spelled) == 1 else None
 
 
-def why_absent(trace: Trace, probe: Probe, side: str) -> str:
-    if probe.assignment is not None and (key := find_key(trace, Probe(probe.text))):
+def why_absent(trace: Trace, selector: Selector, side: str) -> str:
+    if selector.assignment is not None and (key := find_key(trace, Selector(selector.text))):
         count = trace.observations[key].origin.assignments
-        return f"{side} has {count} top-level statement(s) that assign {key}, not {probe.assignment}."
+        return f"{side} has {count} top-level statement(s) that assign {key}, not {selector.assignment}."
     names = [name for name, seen in trace.observations.items() if seen.origin.role != "code"]
-    return f"{side} has no top-level variable {probe.text}. {nearest(probe.text, names[-200:])}"
+    return f"{side} has no top-level variable {selector.text}. {nearest(selector.text, names[-200:])}"
 
 
-def unreadable(r: Trace, probes: Iterable[Probe]) -> Iterator[str]:
-    """Why R's trace cannot answer these probes."""
-    for probe in probes:
-        if (key := find_key(r, probe)) is None:
-            yield why_absent(r, probe, "R")
+def unreadable(r: Trace, selectors: Iterable[Selector]) -> Iterator[str]:
+    """Why R's trace cannot answer these selectors."""
+    for selector in selectors:
+        if (key := find_key(r, selector)) is None:
+            yield why_absent(r, selector, "R")
         elif opaque := next(
             (leaf for leaf in leaves(r.observations[key].value) if isinstance(leaf, Opaque)), None
         ):
@@ -93,7 +94,7 @@ def _by_name(experiment: Experiment, r: Trace, python: Trace, borrowed: Collecti
             alike = unpaired.get(python_name(name).lower().replace("_", "")) if partner is None else None
             left_out.append(NotCompared(name, f"{why}; the port has {alike}" if alike else why))
         else:
-            requests.append(Request(name, Probe(name), Probe(partners[name]), experiment.rule))
+            requests.append(Request(name, Selector(name), Selector(partners[name]), experiment.rule))
     paired = set(partners.values())
     left_out += [NotCompared(name, "only in Python") for name in theirs if name not in paired]
     left_out += dict.fromkeys([*_never_compared(r.observations), *_never_compared(python.observations)])

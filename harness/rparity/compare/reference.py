@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from rparity.config.model import Reference
+from rparity.rules import Reference
 from rparity.values.model import Array, Null, Opaque
 
 

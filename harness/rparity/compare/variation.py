@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rparity.compare.address import Address
 from rparity.compare.elements import as_numbers, compare_elements
 from rparity.compare.findings import Pair
-from rparity.compare.place import Place
-from rparity.config.model import Tolerance
+from rparity.rules import Tolerance
 from rparity.values.model import Array, Data, Mask
 
 # A shorter vector, such as a model's coefficients, is judged element by element.
@@ -21,7 +21,7 @@ def varying(runs: Sequence[Array]) -> Mask:
     for run in runs[1:]:
         if (run.kind == "text") != (first.kind == "text"):
             return ~np.zeros_like(moved)
-        moved[compare_elements(Pair(Place("", ""), first, run), Tolerance()).positions] = True
+        moved[compare_elements(Pair(Address("", ""), first, run), Tolerance()).positions] = True
     return moved
 
 

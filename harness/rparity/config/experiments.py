@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rparity.config.model import MAX_SEEDS, SAMPLE_KINDS, CurveSpec, Experiment, Request, Rule
+from rparity.config.model import MAX_SEEDS, SAMPLE_KINDS, CurveSpec, Experiment
 from rparity.config.rules import RULE_KEYS, VALUE_KEYS, read_request, read_rule, read_up_to
 from rparity.config.table import Table, nearest
 from rparity.errors import ConfigError
 from rparity.files import read_text
+from rparity.rules import Request, Rule
 
 _EXPERIMENT_KEYS = (
     *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "sample_kind", "collation"),

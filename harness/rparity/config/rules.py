@@ -4,9 +4,9 @@ import math
 import re
 from dataclasses import replace
 
-from rparity.config.model import UP_TO, Accepted, Margin, Probe, Reference, Request, Rule, Tolerance
 from rparity.config.table import Table
 from rparity.errors import ConfigError
+from rparity.rules import UP_TO, Accepted, Margin, Reference, Request, Rule, Selector, Tolerance
 from rparity.values.names import python_name
 
 RULE_KEYS = ("rtol", "atol", "margin", "distance_limit")
@@ -37,7 +37,7 @@ def read_request(name: str, table: Table, inherited: Rule) -> Request:
         accepted=_accepted(table),
         reason=table.text("reason", ""),
     )
-    return Request(name, _probe(table, "r", name), _probe(table, "python", name), rule)
+    return Request(name, _selector(table, "r", name), _selector(table, "python", name), rule)
 
 
 def read_up_to(table: Table, key: str) -> frozenset[str]:
@@ -58,17 +58,17 @@ def _margin(table: Table) -> Margin:
     return Margin(size / 100 if relative else size, relative)
 
 
-def _probe(table: Table, side: str, name: str) -> Probe:
+def _selector(table: Table, side: str, name: str) -> Selector:
     if not isinstance(table.content.get(side), dict):
         if side in table:
-            return Probe(table.text(side).strip())
-        return Probe(python_name(name) if side == "python" and Probe(name).is_name else name)
+            return Selector(table.text(side).strip())
+        return Selector(python_name(name) if side == "python" and Selector(name).is_name else name)
     source = table.table(side, ("name", "assignment"))
     assignment = source.count("assignment", 0, least=1) or None
-    probe = Probe(source.text("name", name), assignment)
-    if not probe.is_name:
+    selector = Selector(source.text("name", name), assignment)
+    if not selector.is_name:
         source.refuse("name", "a variable's name")
-    return probe
+    return selector
 
 
 def _reference(table: Table) -> Reference | None:

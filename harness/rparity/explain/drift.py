@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rparity.compare.address import Address
 from rparity.compare.comparison import compare
 from rparity.compare.pairing import find_key
-from rparity.compare.place import Place
-from rparity.config.model import Request, Rule
+from rparity.rules import Request, Rule
 from rparity.trace import Trace
 from rparity.values.display import some
 from rparity.values.model import Value
@@ -24,7 +24,7 @@ def moved_values(requests: Sequence[Request], live: Trace, recorded: Trace) -> l
 
 
 def _differ(recorded: Value, live: Value, rule: Rule) -> bool:
-    return compare(recorded, live, rule, Place("", "")).differs
+    return compare(recorded, live, rule, Address("", "")).differs
 
 
 def drift_remark(experiment: str, moved: Sequence[str], live: Trace, recorded: Trace) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from rparity.compare.address import Address
 from rparity.compare.comparison import Comparison, compare
 from rparity.compare.elements import as_numbers
-from rparity.compare.place import Place
-from rparity.config.model import Rule
+from rparity.rules import Rule
 from rparity.values.model import Array, Data, Frame, Value, leaves
 
 
@@ -26,7 +26,7 @@ class Evidence:
 
     def agrees_with(self, python: Value | None = None, **changes: Any) -> bool:
         """Whether the value would pass with another Python value, or with changes to the rule."""
-        return compare(self.r, python or self.python, replace(self.rule, **changes), Place("", "")).agrees
+        return compare(self.r, python or self.python, replace(self.rule, **changes), Address("", "")).agrees
 
     @cached_property
     def numbers(self) -> tuple[Data, Data] | None:

@@ -68,7 +68,7 @@ def merged_gaps(comparison: Comparison) -> str | None:
     for pair in comparison.pairs:
         if pair.r.missing.any() and not pair.python.missing.any() and (pair.r.gaps & ~pair.r.missing).any():
             return (
-                f"R's {pair.place.r} holds both NA and NaN, and Python's has nan for both. "
+                f"R's {pair.address.r} holds both NA and NaN, and Python's has nan for both. "
                 "If later code tells them apart, use a masked array."
             )
     return None

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from rparity.compare.address import Address, python_element, r_element
 from rparity.compare.comparison import Comparison
 from rparity.compare.elements import Difference
-from rparity.compare.place import Place, python_element, r_element
-from rparity.config.model import Tolerance
+from rparity.rules import Tolerance
 from rparity.values.display import contrast
 from rparity.values.model import SECONDS_PER
 
@@ -37,11 +37,11 @@ def difference_of(comparison: Comparison) -> str:
 def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
     pair, count = difference.pair, len(difference.positions)
     is_whole_value = (
-        pair.r.data.size == 1 and not pair.is_row_labels and pair.place.r.replace(".", "_").isidentifier()
+        pair.r.data.size == 1 and not pair.is_row_labels and pair.address.r.replace(".", "_").isidentifier()
     )
     if pair.r.data.size > 1:
         what = "labels" if pair.is_row_labels else "elements"
-        yield f"{pair.place.r}: {count:,} of {pair.r.data.size:,} {what} differ" + "s" * (count == 1)
+        yield f"{pair.address.r}: {count:,} of {pair.r.data.size:,} {what} differ" + "s" * (count == 1)
     for index in _worst(difference):
         position, size = int(difference.positions[index]), difference.sizes[index]
         r, python = contrast(pair.r, pair.python, position)
@@ -55,7 +55,7 @@ def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
             is_exact = are_whole and tolerance.whole_numbers_exact and not tolerance.atol
             limit = "whole numbers must be equal" if is_exact else f"allowed {tolerance}"
             line += f"   relative difference {size:.2g} ({limit})"
-        yield line if is_whole_value else f"{_place(difference, position)}   {line}"
+        yield line if is_whole_value else f"{_address(difference, position)}   {line}"
 
 
 def _worst(difference: Difference) -> list[int]:
@@ -65,12 +65,12 @@ def _worst(difference: Difference) -> list[int]:
     return sorted(candidates, key=lambda index: -sizes[index])[:_MOST_ELEMENTS]
 
 
-def _place(difference: Difference, position: int) -> Place | str:
+def _address(difference: Difference, position: int) -> Address | str:
     pair = difference.pair
     if pair.is_row_labels:
-        return f"label {position + 1} of {pair.place.r}"
+        return f"label {position + 1} of {pair.address.r}"
     row, rest = divmod(position, pair.r.data.size // len(pair.r.data))
     if pair.python_rows is not None:
         row = int(pair.python_rows[row])
     original = row * (pair.r.data.size // len(pair.r.data)) + rest
-    return pair.place.at(r_element(pair.r, position), python_element(pair.python, original))
+    return pair.address.at(r_element(pair.r, position), python_element(pair.python, original))

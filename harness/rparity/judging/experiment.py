@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rparity.compare.fixed_data import ChangingData
 from rparity.compare.pairing import find_key, pair_values, why_absent
-from rparity.config.model import Experiment, Probe, Request
+from rparity.config.model import Experiment
 from rparity.errors import ConfigError
 from rparity.explain.drift import drift_remark, moved_values
 from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, stream_remark
@@ -14,6 +14,7 @@ from rparity.judging.figures import curve_of, points_of
 from rparity.judging.sides import shown_values
 from rparity.judging.value import Case, judge_value
 from rparity.result import ExperimentResult, NotCompared, Shown, ValueResult
+from rparity.rules import Request, Selector
 from rparity.trace import Observation, Trace
 from rparity.values.display import some
 from rparity.values.model import Opaque
@@ -33,8 +34,8 @@ def judge(
     return _Judge(experiment, r, python).result(blank, recording)
 
 
-def _observation(trace: Trace, probe: Probe) -> Observation | None:
-    return trace.observations.get(find_key(trace, probe) or "")
+def _observation(trace: Trace, selector: Selector) -> Observation | None:
+    return trace.observations.get(find_key(trace, selector) or "")
 
 
 class _Judge:
@@ -46,7 +47,7 @@ class _Judge:
         self._changing_data = ChangingData(r, experiment.use_r)
         self._cases: dict[str, Case] = {}
         self._checkpoints: list[Checkpoint] = []
-        borrowed = (_observation(self._r, Probe(name)) for name in experiment.use_r)
+        borrowed = (_observation(self._r, Selector(name)) for name in experiment.use_r)
         self._matched_draws = {seen.origin.step for seen in borrowed if seen}
 
     def result(self, blank: ExperimentResult, recording: Trace | None) -> ExperimentResult:
@@ -89,7 +90,7 @@ class _Judge:
             if r is None or python is None:
                 sides = (("R", r, r_trace, request.r), ("Python", python, python_trace, request.python))
                 why = tuple(
-                    why_absent(trace, probe, side) for side, seen, trace, probe in sides if seen is None
+                    why_absent(trace, selector, side) for side, seen, trace, selector in sides if seen is None
                 )
                 when = [f"In run {run} over seeds:"] if run else []
                 return ValueResult(request.name, "error", details=(*when, *why))

@@ -6,10 +6,11 @@ from dataclasses import replace
 from rparity.compare.equivalence import CONFIDENCE, Equivalence
 from rparity.compare.over_seeds import Tested, judge_runs
 from rparity.compare.reference import published
-from rparity.config.model import MAX_SEEDS, Rule
+from rparity.config.model import MAX_SEEDS
 from rparity.errors import ParityError
 from rparity.judging.value import Case, against_each_other, against_published
 from rparity.result import Distribution, ValueResult
+from rparity.rules import Rule
 from rparity.values.model import single_number
 
 _MOST_TESTS = 6
@@ -85,7 +86,7 @@ def _gap(test: Tested, size: float, rule: Rule) -> str:
 def _finding(test: Tested, rule: Rule, runs: int) -> str:
     result = test.result
     if test.method == "certain":
-        return f"{test.place}: different. Some of it differs whatever the seed, and so gets no margin."
+        return f"{test.address}: different. Some of it differs whatever the seed, and so gets no margin."
     interval = f"{2 * CONFIDENCE - 1:.0%} interval"
     if test.method == "means":
         estimate, low, high = (_gap(test, size, rule) for size in (result.estimate, result.low, result.high))
@@ -96,7 +97,7 @@ def _finding(test: Tested, rule: Rule, runs: int) -> str:
             f"Python lies {result.estimate:.2f} times as far from R as R from itself{units} "
             f"({interval} {result.low:.2f} to {result.high:.2f}; limit {rule.distance_limit:g})"
         )
-    return f"{test.place}: {result.outcome} over {runs} seeds. {found}.{_outlook(result)}"
+    return f"{test.address}: {result.outcome} over {runs} seeds. {found}.{_outlook(result)}"
 
 
 def _outlook(result: Equivalence) -> str:

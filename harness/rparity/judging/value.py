@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from rparity.compare.address import Address
 from rparity.compare.comparison import Comparison, compare
-from rparity.compare.place import Place
 from rparity.compare.reference import misses
-from rparity.config.model import Probe, Request
 from rparity.explain.evidence import Evidence
 from rparity.explain.gaps_and_times import merged_gaps
 from rparity.explain.hints import hints_for
 from rparity.judging.details import details_of, difference_of
 from rparity.result import ValueResult
+from rparity.rules import Request, Selector
 from rparity.values.model import Value, leaves
 
 
@@ -28,12 +28,12 @@ class Case:
     whole: bool = True  # False lets R's value hold parts that are not data, such as a model in a list
 
     @property
-    def place(self) -> Place:
-        return Place(_root(self.request.r), _root(self.request.python))
+    def address(self) -> Address:
+        return Address(_root(self.request.r), _root(self.request.python))
 
     @cached_property
     def comparison(self) -> Comparison:
-        return compare(self.r, self.python, self.request.rule, self.place)
+        return compare(self.r, self.python, self.request.rule, self.address)
 
     @property
     def is_incomplete(self) -> bool:
@@ -54,8 +54,8 @@ class Case:
         return misses(reference, "Python", leaves(self.python) if self.comparison.mismatches else paired)
 
 
-def _root(probe: Probe) -> str:
-    return probe.text if probe.is_name or probe.text[-1] in ")]" else f"({probe.text})"
+def _root(selector: Selector) -> str:
+    return selector.text if selector.is_name or selector.text[-1] in ")]" else f"({selector.text})"
 
 
 def judge_value(case: Case) -> ValueResult:
@@ -121,7 +121,7 @@ def _with_acceptance(case: Case, result: ValueResult) -> ValueResult:
         gone = "The accepted difference has disappeared. Remove `accept` from this value."
         return replace(result, verdict="fail", details=(gone,))
     result = replace(result, tolerance=f"accepted up to {rule.accepted.bound}")
-    bounded = compare(case.r, case.python, replace(rule, tolerance=rule.accepted.bound), case.place)
+    bounded = compare(case.r, case.python, replace(rule, tolerance=rule.accepted.bound), case.address)
     if bounded.agrees:
         return replace(result, verdict="pass", accepted=rule.accepted.reason, details=())
     grown = f"The accepted difference ({rule.accepted.reason}) has grown past its bound."

@@ -72,7 +72,7 @@ def source_of(experiment: Experiment, job: Job) -> Source:
     settings = {
         "r": os.path.relpath(job.script, experiment.root),
         "workdir": os.path.relpath(job.workdir, experiment.root),
-        "values": sorted(probe.key for probe in job.probes) or "all",
+        "values": sorted(selector.key for selector in job.selectors) or "all",
         "inputs": sorted(os.path.relpath(path, experiment.root) for path in experiment.inputs),
         "sample_kind": job.sample_kind,
         "collation": job.collation,

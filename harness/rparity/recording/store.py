@@ -9,8 +9,9 @@ from typing import NoReturn
 
 from rparity.errors import RecordingError
 from rparity.files import locked
-from rparity.recording.codec import Encoder, Json, decode, digest
+from rparity.recording.codec import decode, encode
 from rparity.recording.source import Source
+from rparity.recording.value_codec import Encoder, Json, digest
 from rparity.trace import Trace
 from rparity.values.display import describe, some
 
@@ -29,7 +30,7 @@ def load(source: Source) -> list[Trace]:
 def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -> bool:
     """False if the recording said all this already, and was left alone. Timings do not count."""
     encoder = Encoder()
-    encoded = [encoder.trace(trace) for trace in traces]
+    encoded = [encode(trace, encoder) for trace in traces]
     watched = {path: seen for trace in traces for path, seen in trace.files.digests.items()}
     content = {
         "format": FORMAT,

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from rparity.config.model import Experiment, Probe
+from rparity.config.model import Experiment
 from rparity.files import shown_path
+from rparity.rules import Selector
 from rparity.workers.job import Job
 
 if TYPE_CHECKING:
@@ -16,14 +17,14 @@ if TYPE_CHECKING:
 Given = tuple[Mapping[str, "Value"], ...]
 
 
-def r_probes(experiment: Experiment) -> tuple[Probe, ...]:
+def r_selectors(experiment: Experiment) -> tuple[Selector, ...]:
     """Without a list of values R's trace holds everything, and so does not depend on the port."""
-    borrowed = map(Probe, experiment.use_r if experiment.requests else ())
+    borrowed = map(Selector, experiment.use_r if experiment.requests else ())
     return tuple(dict.fromkeys((*(request.r for request in experiment.requests), *borrowed)))
 
 
 def r_job(experiment: Experiment, watch_files: bool, given: Given = ()) -> Job:
-    return _job(experiment, "R", r_probes(experiment), given, watch_files)
+    return _job(experiment, "R", r_selectors(experiment), given, watch_files)
 
 
 def python_job(experiment: Experiment, given: Given) -> Job:
@@ -33,7 +34,7 @@ def python_job(experiment: Experiment, given: Given) -> Job:
 def _job(
     experiment: Experiment,
     side: Literal["R", "Python"],
-    probes: tuple[Probe, ...],
+    selectors: tuple[Selector, ...],
     given: Given,
     watch_files: bool = False,
 ) -> Job:
@@ -48,8 +49,8 @@ def _job(
         timeout=experiment.timeout,
         sample_kind=experiment.sample_kind,
         collation=experiment.collation,
-        probes=probes,
-        everything=not probes or (side == "R" and needs_context),
+        selectors=selectors,
+        everything=not selectors or (side == "R" and needs_context),
         runs=experiment.seeds,
         hold_seeds=experiment.hold_seeds,
         watch_files=watch_files,

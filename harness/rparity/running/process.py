@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 
 from rparity.errors import ParityError
 from rparity.r_installation import r_search_path, require_r, steady_blas
-from rparity.workers.job import Job, Mailbox, receive, send
+from rparity.workers.job import Job
+from rparity.workers.mailbox import Mailbox, receive, send
 
 if TYPE_CHECKING:
     from rparity.trace import Trace

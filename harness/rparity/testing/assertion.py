@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rparity.config.model import Rule
 from rparity.config.rules import read_request
 from rparity.config.table import Table
 from rparity.errors import ParityError
 from rparity.judging.value import Case, judge_value
 from rparity.report.terminal import explanation
+from rparity.rules import Rule
 from rparity.values.from_python import from_python
 from rparity.values.model import Array, Frame, Items, Value, is_na
 

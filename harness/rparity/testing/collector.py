@@ -16,7 +16,7 @@ from rparity.pipeline import run_experiments
 from rparity.report.terminal import finding
 from rparity.result import ExperimentResult
 from rparity.testing import SHARED_FOLDER
-from rparity.workers.job import receive, send
+from rparity.workers.mailbox import receive, send
 
 
 class ConfigFile(pytest.File):

@@ -11,9 +11,9 @@ from typing import Any
 from rparity.config.experiments import experiment_from, recordings_folder
 from rparity.config.model import Experiment
 from rparity.config.table import nearest
-from rparity.recording.codec import Encoder, digest
 from rparity.recording.source import Source, source_of
 from rparity.recording.store import load, save
+from rparity.recording.value_codec import Encoder, digest
 from rparity.running.jobs import r_job
 from rparity.running.pool import Pool
 from rparity.trace import Trace

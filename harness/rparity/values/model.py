@@ -68,6 +68,25 @@ class Items:
     accessors: tuple[str, ...] | None = None  # how Python reaches each item, where "[position]" does not
 
 
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One thing that a model or a test gives, named in R's words."""
+
+    name: str
+    value: "Value"
+    rtol: float | None = None  # set where an iteration produces it
+    reason: str = ""  # for that tolerance
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A fit, a test or another classed object."""
+
+    kind: str  # its class, in its own language
+    parts: tuple[Part, ...]
+    core: tuple[tuple[str, ...], ...] = ()  # a partner must have one part of each of these groups
+
+
 @dataclass(frozen=True)
 class Null:
     """R's NULL, or Python's None."""

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, NoReturn
 
 from rparity.cores import core_count
 from rparity.errors import message_of
-from rparity.workers.job import Job, Mailbox, receive, send
+from rparity.workers.job import Job
+from rparity.workers.mailbox import Mailbox, receive, send
 
 if TYPE_CHECKING:
     from rparity.workers.tracer import Language

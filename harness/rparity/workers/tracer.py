@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from rparity.config.model import Probe
 from rparity.errors import ParityError
+from rparity.rules import Selector
 from rparity.trace import Observation, Origin, Role, Step, Trace
 from rparity.values.display import shorten
 from rparity.values.model import Data, Null, Opaque, Value
@@ -67,7 +67,7 @@ class Language(Protocol):
 
     def effects(self) -> Effects: ...
 
-    def is_name(self, probe: Probe) -> bool: ...
+    def is_name(self, selector: Selector) -> bool: ...
 
     def is_code(self, name: str) -> bool: ...
 
@@ -90,7 +90,7 @@ class Tracer:
         self._warnings: dict[str, None] = {}
         self._steps: list[Step] = []
         self._now = Origin(0)
-        self._wanted = {(python_name(probe.text), probe.assignment) for probe in job.probes}
+        self._wanted = {(python_name(selector.text), selector.assignment) for selector in job.selectors}
 
     def run(self, run: int) -> Trace:
         job = self._job
@@ -103,9 +103,9 @@ class Tracer:
         observations = {name: self._final(name, origin) for name, origin in self._origins.items()}
         observations |= self._earlier
         final_stream = self._now.stream
-        for probe in job.probes:
-            if probe.assignment is None and not self._language.is_name(probe):
-                observations[probe.key] = self._expression(probe.text)
+        for selector in job.selectors:
+            if selector.assignment is None and not self._language.is_name(selector):
+                observations[selector.key] = self._expression(selector.text)
         self._collect(self._language.effects(), line=None)  # an expression may warn too
         trace = Trace(observations, tuple(self._steps), tuple(self._warnings))
         return self._language.end(replace(trace, final_stream=final_stream, peak_bytes=peak_bytes))
@@ -160,7 +160,7 @@ class Tracer:
         self._origins[name] = origin
         if (python_name(name), count) in self._wanted:
             observation = Observation(self._language.read(name), replace(origin, assignments=1))
-            self._earlier[Probe(name, count).key] = observation
+            self._earlier[Selector(name, count).key] = observation
 
     def _collect(self, effects: Effects, line: int | None) -> None:
         place = self._job.label if line is None else f"{self._job.label}:{line}"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rparity.compare.equivalence import compare_distances, compare_means
-from rparity.config.model import Margin
+from rparity.rules import Margin
 
 TRIALS = 2000
 LIMIT = 1.25

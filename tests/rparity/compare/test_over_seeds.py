@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rparity.config.model import Margin, Probe, Request, Rule
 from rparity.judging.seeds import judge_over_seeds
 from rparity.judging.value import Case
+from rparity.rules import Margin, Request, Rule, Selector
 from rparity.values.from_python import from_python
 
 TRUTH = np.linspace(1, 50, 40)
@@ -14,7 +14,7 @@ TRUTH = np.linspace(1, 50, 40)
 
 def judged(r, python, runs=20, **rule):
     """Each side is a function of its own generator."""
-    request = Request("x", Probe("x"), Probe("x"), Rule(**rule))
+    request = Request("x", Selector("x"), Selector("x"), Rule(**rule))
     ours, theirs = np.random.default_rng(1), np.random.default_rng(2)
     cases = [Case(request, from_python(r(ours)), from_python(python(theirs))) for _ in range(runs)]
     result = judge_over_seeds(cases, None)

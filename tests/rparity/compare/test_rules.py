@@ -12,7 +12,7 @@ import pytest
 import scipy.sparse
 
 from r_values import judged
-from rparity.config.model import Accepted, Reference, Tolerance
+from rparity.rules import Accepted, Reference, Tolerance
 
 NAN = float("nan")
 CENTRED = [-4.5, -3.5, -2.5, -1.5, 0, 0.5, 1.5, 2.5, 3.5, 4.5]

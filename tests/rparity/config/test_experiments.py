@@ -1,7 +1,7 @@
 import pytest
 
 from rparity.config.experiments import load_experiments
-from rparity.config.model import Margin, Probe
+from rparity.rules import Margin, Selector
 
 ENTRY = '[experiments.demo]\nr = "original.R"\npython = "port.py"\n'
 VALUES = ENTRY + "[experiments.demo.values]\n"
@@ -60,7 +60,7 @@ def test_a_file_saved_on_windows_reads_the_same(project):
         load_experiments(project.write("rparity.toml", text.replace("\n", "\r\n").encode("utf-8-sig")))
         == clean
     )
-    assert (clean[0].requests[0].r, clean[0].requests[0].python) == (Probe("a.b"), Probe("a_b"))
+    assert (clean[0].requests[0].r, clean[0].requests[0].python) == (Selector("a.b"), Selector("a_b"))
 
 
 def test_a_value_inherits_from_its_experiment(project):

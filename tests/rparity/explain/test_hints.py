@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from r_values import judged
-from rparity.config.model import Tolerance
+from rparity.rules import Tolerance
 
 X = np.array([4.2, 5.9, 3.1, 7.4, 6.6, 5.0, 9.3])
 R_X = f"c{tuple(X.tolist())}"

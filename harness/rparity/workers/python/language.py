@@ -19,8 +19,8 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 import rparity
-from rparity.config.model import Probe
 from rparity.errors import ParityError
+from rparity.rules import Selector
 from rparity.trace import Trace
 from rparity.values.from_python import from_python
 from rparity.values.model import Value
@@ -140,8 +140,8 @@ class PythonScript:
         raised, self._warnings = self._warnings, []
         return Effects(self._bindings.keys(), rebound, self._streams.state(), warnings=raised)
 
-    def is_name(self, probe: Probe) -> bool:
-        return probe.text.isidentifier()
+    def is_name(self, selector: Selector) -> bool:
+        return selector.text.isidentifier()
 
     def is_code(self, name: str) -> bool:
         thing = self._namespace[name]

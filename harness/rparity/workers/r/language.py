@@ -9,9 +9,9 @@ from rpy2 import rinterface
 from rpy2.rinterface_lib import callbacks
 from rpy2.rinterface_lib.embedded import RRuntimeError
 
-from rparity.config.model import Probe
 from rparity.errors import ParityError
 from rparity.files import read_text
+from rparity.rules import Selector
 from rparity.trace import Trace
 from rparity.values.model import Value
 from rparity.workers.file_log import FileLog
@@ -104,8 +104,8 @@ class RScript:
             self._files.note(use, path)
         return True  # R needs a value back
 
-    def is_name(self, probe: Probe) -> bool:
-        return probe.is_name and not probe.text.startswith(".")
+    def is_name(self, selector: Selector) -> bool:
+        return selector.is_name and not selector.text.startswith(".")
 
     def is_code(self, name: str) -> bool:
         return bool(self._r["is_code"](name)[0])

@@ -1,0 +1,99 @@
+"""Values as a zip of JSON and .npy files, and back. Every bit of a double survives. No pickle."""
+
+import hashlib
+import io
+import json
+import zipfile
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from rparity.values.model import Array, Data, Frame, Items, Labels, Null, Opaque, Value
+
+CONTENTS = "traces.json"
+Json = Any
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class Encoder:
+    """Each array is stored once, under the digest of its content, so equal trees mean equal values."""
+
+    def __init__(self) -> None:
+        self._members: dict[str, bytes] = {}
+
+    def archive(self, contents: Json) -> bytes:
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, member in {CONTENTS: json.dumps(contents).encode(), **self._members}.items():
+                archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
+        return content.getvalue()
+
+    def value(self, value: Value) -> Json:
+        match value:
+            case Array():
+                return {
+                    "type": "array",
+                    **{key: getattr(value, key) for key in ("kind", "levels", "ordered", "unit", "zone")},
+                    "data": self._array(value.data),
+                    "missing": self._array(value.missing),
+                    "labels": [self._array(labels) for labels in value.labels],
+                }
+            case Frame(columns, names, rows, row_labels):
+                parts, labels = list(map(self.value, columns)), self._array(row_labels)
+                return {"type": "frame", "parts": parts, "names": names, "rows": rows, "row_labels": labels}
+            case Items(items, names):
+                return {"type": "list", "parts": list(map(self.value, items)), "names": names}
+            case Opaque():
+                return {"type": "opaque", **asdict(value)}
+        return {"type": "null"}
+
+    def _array(self, array: Data | None) -> str | None:
+        if array is None:
+            return None
+        if array.dtype == object:
+            suffix, content = (
+                "json",
+                json.dumps({"shape": array.shape, "text": array.ravel().tolist()}).encode(),
+            )
+        else:
+            buffer = io.BytesIO()
+            np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
+            suffix, content = "npy", buffer.getvalue()
+        name = f"{digest(content)[:32]}.{suffix}"
+        self._members[name] = content
+        return name
+
+
+def decode_value(node: Json, archive: zipfile.ZipFile) -> Value:
+    parts = tuple(decode_value(part, archive) for part in node.get("parts", ()))
+    names, levels = (None if node.get(key) is None else tuple(node[key]) for key in ("names", "levels"))
+    match node["type"]:
+        case "array":
+            data, missing = _array(node["data"], archive), _array(node["missing"], archive)
+            labels = tuple(_labels(name, archive) for name in node["labels"])
+            return Array(
+                node["kind"], data, missing, labels, levels, node["ordered"], node["unit"], node["zone"]
+            )
+        case "frame":
+            return Frame(parts, names, node["rows"], _labels(node["row_labels"], archive))
+        case "list":
+            return Items(parts, names)
+        case "opaque":
+            return Opaque(node["why"], node["refused"])
+    return Null()
+
+
+def _labels(name: str | None, archive: zipfile.ZipFile) -> Labels:
+    return None if name is None else _array(name, archive)
+
+
+def _array(name: str, archive: zipfile.ZipFile) -> Data:
+    if name.endswith(".npy"):
+        numbers: Data = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+        return numbers
+    strings = json.loads(archive.read(name))
+    return np.array(strings["text"], object).reshape(strings["shape"])
