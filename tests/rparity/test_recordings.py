@@ -9,7 +9,7 @@ from pairs import Project
 from r_values import r_value
 from rparity.config.experiments import load_experiments
 from rparity.recording import store
-from rparity.recording.codec import decode
+from rparity.recording.codec import decode, encode
 from rparity.recording.source import source_of
 from rparity.recording.value_codec import Encoder
 from rparity.running.jobs import r_job
