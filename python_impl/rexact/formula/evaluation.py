@@ -67,7 +67,7 @@ def _call(node: Node, arguments: list[Variable], learned: dict[str, Any]) -> Var
     pairs = list(zip(node.keywords, arguments, strict=True))
     positional = [value for key, value in pairs if not key]
     named = {key: value for key, value in pairs if key}
-    if named or len(positional) != 1 or function in (_ifelse, _relevel):
+    if named or len(positional) != 1 or function in (_ifelse, _relevel, _FUNCTIONS["cbind"]):
         try:
             inspect.signature(function).bind(*positional, **named)
         except TypeError as error:
@@ -184,6 +184,8 @@ def _scale(learned: dict[str, Any], x: Variable) -> Variable:
 
 _FUNCTIONS: dict[str, Callable[..., Variable]] = {
     "I": lambda x: x,
+    "offset": _elementwise(np.asarray),
+    "cbind": lambda x, y, /: _numeric(np.column_stack([_numbers(x), _numbers(y)])),
     **{name: _elementwise(functools.partial(arithmetic.apply, name)) for name in FUNCTIONS},
     "log": _log,
     "sqrt": _elementwise(np.sqrt),

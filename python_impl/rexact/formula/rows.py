@@ -1,5 +1,6 @@
 """Which rows a model uses: R's `subset` and `na.action`."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -34,3 +35,10 @@ def complete_rows(variables: Sequence[Variable], missing: Missing) -> Ints | Non
     if missing == "fail":
         raise RexactError(f"{incomplete[0].name} has missing values, the first in row {gaps[0].argmax()}.")
     return np.flatnonzero(~np.any(gaps, axis=0))
+
+
+def warn_of_dropped_rows(kept: int, size: int, remedy: str = "") -> None:
+    """For a `predict` that, like R's, returns fewer predictions than it was given rows."""
+    if kept < size:
+        found = f"{size - kept} of {size} new rows have missing values and get no prediction, as in R."
+        warnings.warn(f"{found} {remedy}".rstrip(), stacklevel=4)

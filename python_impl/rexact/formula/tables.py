@@ -27,7 +27,8 @@ class Table:
             self.size = len(data)
             self.column_at = data._get_column_array
         elif self.is_named:
-            self._read_mapping({name: _foreign_column(data[name]) for name in data.columns})
+            names = getattr(data, "column_names", data.columns)  # an Arrow table's `columns` are its values
+            self._read_mapping({name: data[name] for name in names})
         else:
             self._read_matrix(data)
         self._positions = {name: i for i, name in enumerate(self.names)}
@@ -78,19 +79,10 @@ class Table:
         return variable_of(name, self.column_at(self._positions[name]))
 
 
-def _foreign_column(series: Any) -> Any:
-    """A column of another library's DataFrame. A polars Enum keeps the order of its levels."""
-    if type(series.dtype).__name__ != "Enum":
-        return np.asarray(series)
-    import pandas as pd
-
-    return pd.Categorical(series.to_list(), series.dtype.categories.to_list())
-
-
 def take_rows(data: Any, rows: Ints) -> Any:
     """R's `data[rows, ]`, in a container like that of the data."""
     if isinstance(data, Mapping):
         return {name: take_rows(column, rows) for name, column in data.items()}
-    if hasattr(data, "iloc"):
+    if hasattr(data, "iloc") or hasattr(data, "to_pylist"):  # pandas or Arrow
         return data.take(rows)
     return [data[row] for row in rows] if isinstance(data, Sequence) else data[rows]

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rexact.errors import NotPortedError, RexactError
+from rexact.errors import RexactError
 from rexact.formula.syntax import Node, deparse, names_in, parse
 
 MAX_INTERACTIONS = 100_000
@@ -21,6 +21,8 @@ class Terms(NamedTuple):
     """Mentioned and then removed. R still drops the rows in which these are missing."""
     terms: tuple[tuple[int, ...], ...]
     intercept: bool
+    offsets: tuple[Node, ...]
+    """The calls of `offset()`."""
 
 
 @functools.lru_cache(maxsize=128)
@@ -32,18 +34,27 @@ def terms_of(formula: str, columns: tuple[str, ...]) -> Terms:
     response, right = tree.arguments
     expansion = _Expansion(response, columns)
     products = [product for product in expansion.products(right) if product != {0}]
+    offsets = {index for index, node in enumerate(expansion.nodes) if index and _is_offset(node)}
+    # As in R, an offset counts wherever it is mentioned, and takes with it any term that it is part of.
+    products = [product for product in products if not product & offsets]
     ordered = [sorted(product) for product in sorted(products, key=len)]
     used = dict.fromkeys(index for term in ordered for index in term)
     if 0 in used:
         raise RexactError(f"The response {deparse(response)} cannot be part of an interaction.")
     position = {index: place for place, index in enumerate(used)}
+    placed = {0, *used, *offsets}
     return Terms(
         response,
         tuple(expansion.nodes[index] for index in used),
-        tuple(node for index, node in enumerate(expansion.nodes) if index and index not in used),
+        tuple(node for index, node in enumerate(expansion.nodes) if index not in placed),
         tuple(tuple(position[index] for index in term) for term in ordered),
         expansion.intercept,
+        tuple(expansion.nodes[index] for index in sorted(offsets)),
     )
+
+
+def _is_offset(node: Node) -> bool:
+    return node.kind == "call" and node.text == "offset"
 
 
 def _distinct(products: Iterable[_Product]) -> list[_Product]:
@@ -103,8 +114,6 @@ class _Expansion:
         return self.joined(node.text, left, right)
 
     def index(self, variable: Node) -> int:
-        if variable.kind == "call" and variable.text == "offset":
-            raise NotPortedError("Formulas do not support offset().")
         index = self.indexes.setdefault(deparse(variable), len(self.nodes))
         if index == len(self.nodes):
             self.nodes.append(variable)

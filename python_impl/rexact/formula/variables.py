@@ -44,6 +44,9 @@ class Variable(NamedTuple):
     def with_values(self, values: Doubles) -> "Variable":
         return Variable(self[0], self[1], values, *self[3:])
 
+    def take(self, rows: Ints) -> "Variable":
+        return self.with_values(self.values[rows])
+
     def without_values(self) -> "Variable":
         return self.with_values(np.empty((0, *self.values.shape[1:])) if self.values.ndim > 1 else _NOTHING)
 
@@ -95,9 +98,9 @@ def logical(name: str, values: Doubles) -> Variable:
 
 
 def variable_of(name: str, column: Any) -> Variable:
-    """From an array, a list, a Series or a Categorical."""
+    """From an array, a list, a Categorical, or a column of pandas, polars or Arrow."""
     if type(column) is not np.ndarray:
-        column = getattr(column, "array", column)
+        column = _with_levels_kept(getattr(column, "array", column))
         if hasattr(column, "categories"):
             return _from_categorical(name, column)
         column = _as_array(column)
@@ -113,6 +116,23 @@ def variable_of(name: str, column: Any) -> Variable:
     if kind in "OUT":
         return _from_objects(name, column)
     raise RexactError(f"{name} holds {column.dtype} values. Convert them to numbers, strings or categories.")
+
+
+def _with_levels_kept(column: Any) -> Any:
+    """Other libraries' factors as Categoricals, since numpy would make them bare strings."""
+    dtype = getattr(column, "dtype", None)
+    if type(dtype).__name__ in ("Enum", "Categorical"):
+        import pandas as pd
+
+        # The order of a polars Categorical's categories is an accident of the process, so they are sorted.
+        is_enum = type(dtype).__name__ == "Enum"
+        levels = column.dtype.categories if is_enum else sorted(column.drop_nulls().unique(), key=sort_key)
+        return pd.Categorical(column.to_numpy(), list(levels))
+    if type(getattr(dtype, "pyarrow_dtype", None)).__name__ == "DictionaryType":
+        column = column.__arrow_array__()
+    if type(getattr(column, "type", None)).__name__ == "DictionaryType":
+        return column.to_pandas().array
+    return column
 
 
 def _as_array(column: Any) -> NDArray[Any]:

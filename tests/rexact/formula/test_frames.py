@@ -3,13 +3,14 @@ import pickle
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 
 import rexact as R
 from datasets import mixed_frame
 from oracle import r
-from rexact.formula import model_frame, variable_of, xy_frame
+from rexact.formula import frame_of, model_frame, variable_of, xy_frame
 
 DATA = mixed_frame()
 
@@ -152,3 +153,68 @@ def test_bad_data(call, message):
 def test_a_subset_that_r_would_ignore_is_refused(model):
     with pytest.raises(R.RexactError, match=f"{model}.. takes subset only with a formula"):
         getattr(R, model)(DATA[["x"]], DATA.b, subset=np.arange(40))
+
+
+SIZES = ["mid", "lo", None, "hi"]
+DICTIONARY = pa.DictionaryArray.from_arrays([1, 0, None, 2], ["lo", "mid", "hi", "unused"], ordered=True)
+
+
+@pytest.mark.parametrize(
+    ("column", "kind", "levels"),
+    [
+        (pl.Series(SIZES, dtype=pl.Enum(["lo", "mid", "hi", "unused"])), "factor", "lo mid hi unused"),
+        (pl.Series(SIZES, dtype=pl.Categorical), "factor", "hi lo mid"),
+        (DICTIONARY, "ordered", "lo mid hi unused"),
+        (pa.chunked_array([DICTIONARY[:2], DICTIONARY[2:]]), "ordered", "lo mid hi unused"),
+        (pd.Series(pd.arrays.ArrowExtensionArray(DICTIONARY)), "ordered", "lo mid hi unused"),
+    ],
+)
+def test_other_libraries_factors_keep_their_levels_wherever_they_stand(column, kind, levels):
+    table = {pl.Series: pl.DataFrame, pd.Series: pd.DataFrame}.get(type(column), pa.table)({"g": column})
+    frames = [xy_frame(x, column, "pass") for x in (table, {"g": column})]
+    for variable in (frames[0].response, frames[0].predictors[0], frames[1].predictors[0]):
+        assert (variable.kind, variable.levels) == (kind, tuple(levels.split()))
+        assert [None if np.isnan(v) else variable.levels[int(v)] for v in variable.values] == SIZES
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_weights_and_offsets_follow_their_rows(as_text):
+    weights, offset = ("m", "n.obs / 2") if as_text else (DATA.m, DATA["n.obs"] / 2)
+    subset = np.r_[60:5:-1]
+    formula = "y ~ a + offset(log(x))"
+    frame = frame_of(formula, DATA, subset=subset, weights=weights, offset=offset, takes=["offset"])
+    expected = r(
+        f"f <- model.frame({formula}, data, rows, weights = m, offset = n.obs / 2)\n"
+        "list(weights = model.weights(f), offset = model.offset(f))",
+        data=DATA,
+        rows=subset + 1,
+    )
+    assert_array_equal(frame.weights, expected["weights"])
+    assert_array_equal(frame.offset, expected["offset"])
+    assert [variable.name for variable in frame.predictors] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"weights": [1, 2]}, "weights has 2 values, but the data have 80 rows"),
+        ({"weights": "b"}, "weights must be one column of numbers"),
+        ({"weights": -DATA.x}, "weights must be finite and at least 0"),
+        ({"offset": "x"}, "does not support offset"),
+    ],
+)
+def test_bad_weights_and_offsets(options, message):
+    with pytest.raises(R.RexactError, match=message):
+        frame_of("y ~ x", DATA, **options).case_weights()
+
+
+def test_an_unseen_level_can_count_as_missing():
+    frame = xy_frame(DATA[["a"]], DATA.y).design.frame({"a": ["p", "z"]}, "pass", unseen="missing")
+    assert_array_equal(frame.predictors[0].values, [3, np.nan])
+
+
+def test_levels_that_r_would_mistake_are_warned_of():
+    design = xy_frame(DATA[["o"]], DATA.y).design
+    new = {"o": pd.Categorical(["large"], ["large", "huge"], ordered=True)}
+    with pytest.warns(UserWarning, match="would take 'large' for 'tiny'"):
+        assert design.frame(new, numbered_afresh=["ordered"]).predictors[0].values == [3]

@@ -20,7 +20,7 @@ from rexact.formula.syntax import number_text
         ("y ~ data$x", r"unexpected '\$'"),
         ("y ~ x[1]", r"unexpected '\['"),
         ("y ~ __import__('os')", r"do not support __import__\(\)"),
-        ("y ~ x + offset(m)", r"do not support offset\(\)"),
+        ("y ~ x + offset(m)", r"does not support offset\(\)"),
         ("y ~ factor(b, levels = 1)", "levels"),
         ("y ~ poly(x, m, degree = 2)", "do not support poly"),
         ("y ~ log()", r"do not support log\(\)"),
