@@ -1,12 +1,12 @@
 """Independent jobs on all cores. Kernels release the GIL, so threads are enough."""
 
-import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from rexact.errors import RexactError
+from rexact.progress import progress_bar
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -42,8 +42,9 @@ def run_all(work: Callable[[Job], Outcome], jobs: Sequence[Job], progress: str =
 
 
 def _collect(outcomes: Iterable[Outcome], total: int, progress: str) -> list[Outcome]:
-    if progress and sys.stderr.isatty():
-        from tqdm import tqdm
-
-        outcomes = tqdm(outcomes, progress, total, leave=False, delay=0.5)
-    return list(outcomes)
+    collected = []
+    with progress_bar(progress, total) as advance:
+        for outcome in outcomes:
+            collected.append(outcome)
+            advance(1)
+    return collected

@@ -1,5 +1,5 @@
 """numba code on plain arrays: shared steps in this folder, each model's in a folder of its own.
 
-A kernel may use code from its own folder and from this one, and nothing else of rexact. The disk cache
-watches exactly those files.
+Any kernel may call any other. A module here imports nothing else of rexact, and imports only at its top
+and by full names: those are the imports that the cache of compiled kernels follows.
 """

@@ -1,63 +1,19 @@
-"""The two decorators that compile rexact, and a disk cache that is never stale."""
+"""The decorators that compile rexact. Python calls a `kernel`; only compiled code may call the others."""
 
-import contextlib
-import functools
-import hashlib
-import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
-import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
-from numba.core.runtime import rtsys
+from rexact.compilation.dispatchers import Kernel, Step
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Division by zero gives inf or NaN, as in R.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-@functools.cache
-def _source_digest(folder: Path) -> str:
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), *sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).hexdigest()
-
-
-class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
-    """Names each compiled kernel after every source file that it may call.
-
-    numba's own cache watches only the kernel's file, and numbers its entries, so two processes that
-    compile at once can swap them.
-    """
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._digest = _source_digest(Path(inspect.getfile(function)).parent)
-
-    def _select_file(self, signature: Any, codegen: Any) -> None:
-        key = repr((self._digest, numba.config.BOUNDSCHECK, signature, codegen.magic_tuple()))
-        name = f"{self._impl.filename_base}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
-        self._cache_file = IndexDataCacheFile(self._cache_path, name, self._digest)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first load its whole compiler, which takes 0.2 s. Compiled code needs only the runtime.
-        rtsys.initialize(context)
-        self._select_file(signature, context.codegen())
-        return self._load_overload(signature, context)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        self._select_file(signature, compiled.codegen)
-        super().save_overload(signature, compiled)
+# Division by zero gives inf or NaN, as in R. Left unsaid, fastmath would be inherited from the first caller.
+_OPTIONS = {"error_model": "numpy", "fastmath": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    # numba raises this where it has no folder to write to. Each process then compiles for itself.
-    with contextlib.suppress(RuntimeError):
-        dispatcher._cache = _SourceKeyedCache(function)
-    return cast(Function, dispatcher)
+    """An entry point: built ahead for the signature that its annotations declare. It releases the GIL."""
+    return cast(Function, Kernel.of(function, **_OPTIONS, nogil=True, _nrt=True))
 
 
 @overload
@@ -65,6 +21,28 @@ def step(function: Function, /) -> Function: ...
 @overload
 def step(**options: Any) -> Callable[[Function], Function]: ...
 def step(function: Any = None, /, **options: Any) -> Any:
-    """Compile a function that only kernels and other steps call. Python must never call it."""
-    decorate = numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options)
+    """A function that counts no references, so it can neither allocate nor return an array.
+
+    `options` are numba's, such as `fastmath` for a sum whose last bits do not matter.
+    """
+
+    def decorate(function: Function) -> Function:
+        merged = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False} | options
+        return cast(Function, Step.of(function, **merged))
+
     return decorate if function is None else decorate(function)
+
+
+def inlined(function: Function) -> Function:
+    """A step that becomes part of its caller: passing tuples of arrays can cost more than the work."""
+    return step(forceinline=True)(function)
+
+
+def allocating(function: Function) -> Function:
+    """A step that counts references, so it may allocate and return arrays. Each array costs it some time."""
+    return step(_nrt=True)(function)
+
+
+def view(function: Function) -> Function:
+    """A step that returns slices of its arguments. numba pastes it into its caller's source."""
+    return step(inline="always")(function)

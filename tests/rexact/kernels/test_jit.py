@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import rexact
+from rexact.compilation.sources import imported_names
 
 PACKAGE = Path(rexact.__file__).parent
 KERNELS = PACKAGE / "kernels"
@@ -20,10 +21,11 @@ print(rexact.sum([1, 2]), summarise_rows.stats.cache_hits.total())
 
 
 def test_the_cache_notices_an_edit_to_a_step_in_another_file(tmp_path):
-    shutil.copytree(PACKAGE, tmp_path / "rexact", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(PACKAGE, tmp_path / "rexact", ignore=shutil.ignore_patterns("__pycache__", "built"))
 
     def run():
         environment = {**os.environ, "PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
+        environment["NUMBA_CACHE_DIR"] = str(tmp_path)
         command = [sys.executable, "-c", SUM_AND_CACHE_HITS]
         return subprocess.check_output(command, env=environment, text=True).split()
 
@@ -51,12 +53,9 @@ def imported_modules(path):
     "path", sorted(KERNELS.rglob("*.py")), ids=lambda path: str(path.relative_to(KERNELS))
 )
 def test_kernels_import_only_what_the_cache_watches(path):
-    watched = [*KERNELS.glob("*.py"), *path.parent.glob("*.py")]
-    prefixes = tuple(
-        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts) + "." for file in watched
-    )
-    ours = [name for name in imported_modules(path) if name.split(".")[0] == "rexact"]
-    assert [name for name in ours if not f"{name}.".startswith(prefixes)] == []
+    ours = {name for name in imported_modules(path) if name.split(".")[0] == "rexact"}
+    if path != KERNELS / "jit.py":
+        assert ours <= set(imported_names(path.read_text()))
 
 
 def test_nothing_is_compiled_outside_the_kernels():

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rexact.kernels.arrays import Doubles, Flags, Ints, Words
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import allocating, kernel, step
 
 # Sums that differ by less than this share are tied, so that rounding does not choose between them.
 _TIE = 1e-12
@@ -53,7 +53,7 @@ def _sort_levels(size: int, work: Workspace) -> None:
             levels[place] = level
 
 
-@step
+@allocating
 def _tally_in_order(table: Table, column: int, weights: Doubles, work: Workspace) -> Doubles:
     """The weights of the two classes at each place along the column, interleaved."""
     size, tally = table.sizes[column], work.tally

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Flags, Ints
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import allocating, kernel, step
 from rexact.kernels.svm.decisions import Expansion, decide
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.pairs import copy_row
@@ -24,7 +24,7 @@ class Task(NamedTuple):
     epsilon: float
 
 
-@step
+@allocating
 def _take_scaled(
     x: Doubles, rows: Ints, scaled: Flags, centres: Doubles, scales: Doubles, out: Doubles
 ) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import allocating, kernel, step
 from rexact.kernels.svm.decisions import Expansion, decide
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.pairs import Classes, copy_row, member_of_pair, pair_sizes
@@ -59,7 +59,7 @@ def deal_folds(classes: Classes, pairs: Ints, uniforms: Doubles, folds: PairFold
         start = end
 
 
-@step
+@allocating
 def _machine_of(training: Classes, problem: int, rho: Doubles) -> Expansion:
     start, end = training.starts[2 * problem], training.starts[2 * problem + 2]
     vectors, coefs = np.empty((end - start, training.x.shape[1])), np.empty((end - start, 1))

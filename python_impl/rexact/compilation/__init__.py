@@ -1,0 +1,1 @@
+"""When kernels are compiled, and where they are kept. Nothing here changes what they compute."""
