@@ -21,6 +21,16 @@ def copy_project(folder):
         shutil.copy(config, folder)
 
 
+def notebook(*cells, kernel="python"):
+    """A heading, then a code cell for each source or (source, tag), with a stored output that is wrong."""
+    stale = [{"output_type": "stream", "name": "stdout", "text": ["123.456"]}]
+    made = [{"cell_type": "markdown", "metadata": {}, "source": ["# Title"]}]
+    for source, *tags in ((cell,) if isinstance(cell, str) else cell for cell in cells):
+        lines = source.splitlines(keepends=True)
+        made.append({"cell_type": "code", "metadata": {"tags": tags}, "source": lines, "outputs": stale})
+    return json.dumps({"nbformat": 4, "metadata": {"kernelspec": {"language": kernel}}, "cells": made})
+
+
 @dataclass
 class Outcome:
     status: int
