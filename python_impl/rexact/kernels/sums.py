@@ -8,7 +8,7 @@ from rexact.kernels.extended import add, divide, multiply, narrow, subtract, wid
 from rexact.kernels.jit import step
 
 
-@step(_nrt=False)
+@step
 def _long_total(x: Doubles) -> Any:
     running = widen(0.0)
     for i in range(len(x)):
@@ -16,14 +16,14 @@ def _long_total(x: Doubles) -> Any:
     return running
 
 
-@step(_nrt=False)
+@step
 def total(x: Doubles) -> float:
     """R's `sum(x)`."""
     rounded: float = narrow(_long_total(x))
     return rounded
 
 
-@step(_nrt=False)
+@step
 def total_of_squares(x: Doubles) -> float:
     """R's `sum(x^2)`: each square is rounded to double first."""
     running = widen(0.0)
@@ -33,14 +33,14 @@ def total_of_squares(x: Doubles) -> float:
     return rounded
 
 
-@step(_nrt=False)
+@step
 def plain_mean(x: Doubles) -> float:
     """The mean of `colMeans` and `rowMeans`, and R's `mean` of integers."""
     rounded: float = narrow(divide(_long_total(x), widen(len(x))))
     return rounded
 
 
-@step(_nrt=False)
+@step
 def mean(x: Doubles) -> float:
     """R's `mean` of doubles, which adds the mean residual from a first estimate."""
     count = widen(len(x))
@@ -54,7 +54,7 @@ def mean(x: Doubles) -> float:
     return rounded
 
 
-@step(_nrt=False)
+@step
 def sd(x: Doubles) -> float:
     """R's `sd`, for at least one value."""
     centre = widen(mean(x))

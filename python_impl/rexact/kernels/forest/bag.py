@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.machine import called
 from rexact.kernels.generator import uniform
+from rexact.kernels.jit import step
 from rexact.kernels.sampling import index_below, take_from_pool
 
 
@@ -35,7 +35,7 @@ def new_bag(sampling: Sampling) -> Bag:
     return Bag(drawn, times, left_out, np.empty(size, np.int64), np.empty_like(sampling.chances))
 
 
-@called
+@step
 def _draw_stratum(members: Ints, pool: Ints, drawn: Words, replace: bool, state: Words) -> None:
     if replace:
         for i in range(len(drawn)):
@@ -47,7 +47,7 @@ def _draw_stratum(members: Ints, pool: Ints, drawn: Words, replace: bool, state:
         drawn[i] = take_from_pool(state, pool, len(members) - i, True)
 
 
-@called
+@step
 def _draw_by_chance(chances: Doubles, drawn: Words, state: Words) -> None:
     """With replacement: the first row whose cumulative chance exceeds the draw."""
     for row in range(1, len(chances)):
@@ -60,7 +60,7 @@ def _draw_by_chance(chances: Doubles, drawn: Words, state: Words) -> None:
         drawn[i] = low
 
 
-@called
+@step
 def _take_by_chance(chances: Doubles, drawn: Words, state: Words) -> None:
     """Without replacement. R rescales every chance after each draw, and that rounds."""
     for i in range(len(drawn)):
@@ -73,7 +73,7 @@ def _take_by_chance(chances: Doubles, drawn: Words, state: Words) -> None:
             chances[row] /= remaining
 
 
-@called
+@step
 def draw_bag(bag: Bag, sampling: Sampling, state: Words) -> None:
     for row in range(len(bag.chances)):
         bag.chances[row] = sampling.chances[row]
@@ -94,7 +94,7 @@ def draw_bag(bag: Bag, sampling: Sampling, state: Words) -> None:
         bag.times[bag.drawn[i]] += 1
 
 
-@called
+@step
 def separate_rows(times: Words, in_bag: Words, left_out: Words) -> int:
     """List the distinct rows of the sample and the others, each in data order. Returns how many are in."""
     count = 0

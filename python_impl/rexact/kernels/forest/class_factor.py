@@ -4,23 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Words
+from rexact.kernels.arrays import Doubles2D, Ints, Words
+from rexact.kernels.forest.argmax import best_before, last_lead
 from rexact.kernels.forest.class_numeric import LIGHTEST_SIDE, Classes, Node, score_of, with_class
-from rexact.kernels.forest.coins import flip_coins
 from rexact.kernels.forest.columns import MAX_LEVELS
-from rexact.kernels.forest.contest import last_lead, standing
 from rexact.kernels.forest.growth import Growth, Split
-from rexact.kernels.forest.lanes import LANES, bits_of, lane_numbers, load, spread, store, where
-from rexact.kernels.forest.machine import (
-    called,
-    choose,
-    count_bits,
-    inlined,
-    keep_rolled,
-    lowest_bit,
-    signed,
-)
+from rexact.kernels.forest.random_bits import draw_bits
 from rexact.kernels.forest.sorting import sort_keys
+from rexact.kernels.intrinsics import choose, count_bits, keep_rolled, lowest_bit, signed
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.simd.eight import LANES, lane_numbers, load, spread
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.operations import bits_of, where
 
 _MOST_ENUMERATED = 10
 _SETS = 512
@@ -28,9 +23,9 @@ _LIGHTEST_SET = 1e-8
 
 
 class LevelSets(NamedTuple):
-    table: Doubles  # by level and class; zero between searches
+    table: Doubles2D  # by level and class; zero between searches
     sets: Ints
-    flips: Ints  # a stream of random bits
+    random_bits: Ints  # a stream of random bits
 
 
 def new_level_sets(classes: int) -> LevelSets:
@@ -52,18 +47,18 @@ def _list_all_sets(sets: Ints, movable: int) -> int:
     return count
 
 
-@called
+@step
 def _draw_sets(work: LevelSets, levels: int, state: Words) -> None:
     """Each level of each set takes a draw, and goes left if that is above a half."""
-    flip_coins(state, work.flips, _SETS * levels)
+    draw_bits(state, work.random_bits, _SETS * levels)
     for number in range(_SETS):
         word, offset = number * levels >> 6, number * levels & 63
-        low = signed(np.uint64(work.flips[word]) >> np.uint64(offset))
-        work.sets[number] = (low | work.flips[word + 1] << 1 << 63 - offset) & ~(-1 << levels)
+        low = signed(np.uint64(work.random_bits[word]) >> np.uint64(offset))
+        work.sets[number] = (low | work.random_bits[word + 1] << 1 << 63 - offset) & ~(-1 << levels)
 
 
 @inlined
-def _score_sets(table: Doubles, node: Node, sets: Any, present: int) -> Any:
+def _score_sets(table: Doubles2D, node: Node, sets: Any, present: int) -> Any:
     sums = spread(0.0), spread(0.0), spread(0.0)
     for label in range(len(node.totals)):
         left, remaining = spread(0.0), present
@@ -83,13 +78,13 @@ def _best_of_sets(work: LevelSets, node: Node, count: int, present: int) -> tupl
     for first in range(0, count, LANES):
         scores = _score_sets(work.table, node, load(work.sets, first), present)
         scores = where(lane_numbers() < count - first, scores, -np.inf)
-        before, best = standing(scores, best)
+        before, best = best_before(scores, best)
         leader = last_lead(bits_of(scores > before), first, leader)
     return best, work.sets[leader]
 
 
 @inlined
-def _best_by_share(growth: Growth, table: Doubles, node: Node, levels: int) -> tuple[float, int]:
+def _best_by_share(growth: Growth, table: Doubles2D, node: Node, levels: int) -> tuple[float, int]:
     """With two classes, order the levels by their share of the first and cut that order."""
     shares, order = growth.sorter.keys, growth.sorter.order
     for level in range(levels):
@@ -137,5 +132,5 @@ def search_factor(growth: Growth, classes: Classes, work: LevelSets, node: Node,
         score, chosen = _best_of_sets(work, node, count, present)
     for start in range(0, levels * len(node.totals), LANES):
         keep_rolled()
-        store(work.table, start, 0.0)
+        store(work.table, start, spread(0.0))
     return Split(column, score, chosen, 0, float(chosen))

@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.contest import NOBODY, Contest, offer, offer_lanes, open_contest, settle
-from rexact.kernels.forest.estimates import draws_of, open_estimate, weigh_lanes
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Words
+from rexact.kernels.forest.argmax import NONE, Argmax, make_pending_draws, new_argmax, offer, offer_lanes
+from rexact.kernels.forest.estimates import draws_of, new_estimate, weigh_lanes
 from rexact.kernels.forest.grouping import group_rows, order_rows
 from rexact.kernels.forest.growth import Growth, Split
-from rexact.kernels.forest.lanes import LANES, lane, load, running_sum
-from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled
+from rexact.kernels.intrinsics import choose, keep_rolled
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.simd.eight import LANES, load
+from rexact.kernels.simd.operations import lane, running_sum
 
 LIGHTEST_SIDE = 1e-5
 
@@ -22,10 +24,10 @@ class Classes(NamedTuple):
     is_countable: bool  # every weight is 1 but for rounding, so that counts estimate the scores
     count_bits: int  # counts are packed into one integer, with this many bits for each class
     row_weights: Doubles  # by row: its class's weight, added once for each draw
-    totals: Doubles  # by node and class
+    totals: Doubles2D  # by node and class
     left: Doubles  # by class
     right: Doubles
-    spare_state: Words  # for contests whose draws have been made already
+    spare_state: Words  # for searches whose draws have been made already
 
 
 class Node(NamedTuple):
@@ -76,8 +78,8 @@ def _score_groups(growth: Growth, classes: Classes, node: Node, first: int, carr
 
 @inlined
 def _scan_rows(
-    order: Ints, classes: Classes, node: Node, codes: Words, contest: Contest, state: Words
-) -> Contest:
+    order: Ints, classes: Classes, node: Node, codes: Words, argmax: Argmax, state: Words
+) -> Argmax:
     """Move the rows left one by one in the column's order, with R's running sums. A candidate is a place."""
     left, right = classes.left, classes.right
     for label in range(len(left)):
@@ -96,13 +98,13 @@ def _scan_rows(
         right_weight -= weight
         if codes[following] > codes[row] and left_weight > LIGHTEST_SIDE and right_weight > LIGHTEST_SIDE:
             score = left_squares / left_weight + right_squares / right_weight
-            contest = offer(contest, score, i, state, True)
-    return contest
+            argmax = offer(argmax, score, i, state, True)
+    return argmax
 
 
 @inlined
 def _better(best: Split, column: int, score: float, leader: int, below: int, above: int) -> Split:
-    leads = leader != NOBODY
+    leads = leader != NONE
     route, beyond = choose(leads, below, best.route), choose(leads, above, best.above)
     return Split(choose(leads, column, best.column), score, route, beyond, best.cut)
 
@@ -118,19 +120,19 @@ def search_counts(
     growth: Growth, classes: Classes, node: Node, column: int, count: int, best: Split
 ) -> Split:
     """The better of `best` and the cuts between `count` groups. With no weights, every sum is exact."""
-    groups, contest, carried = growth.groups, open_contest(best.score), 0
+    groups, argmax, carried = growth.groups, new_argmax(best.score), 0
     if growth.columns.spans[column] > 2:
         for first in range(0, count - 1, LANES):
             keep_rolled()
             scores, carried = _score_groups(growth, classes, node, first, carried)
-            contest = offer_lanes(contest, scores, first, count - 1, growth.state)
+            argmax = offer_lanes(argmax, scores, first, count - 1, growth.state)
     elif count == 2:
-        contest = offer(
-            contest, _score_counts(groups.totals[0], node, classes.count_bits), 0, growth.state, True
+        argmax = offer(
+            argmax, _score_counts(groups.totals[0], node, classes.count_bits), 0, growth.state, True
         )
-    settle(contest, growth.state)
-    place = np.uintp(max(contest.leader, 0))
-    return _better(best, column, contest.best, contest.leader, groups.keys[place], groups.keys[place + 1])
+    make_pending_draws(argmax, growth.state)
+    place = np.uintp(max(argmax.leader, 0))
+    return _better(best, column, argmax.best, argmax.leader, groups.keys[place], groups.keys[place + 1])
 
 
 @inlined
@@ -138,7 +140,7 @@ def estimate_counts(
     growth: Growth, classes: Classes, node: Node, column: int, count: int, best: Split
 ) -> tuple[Split, int]:
     """Likewise for weights that are nearly 1, with the draws that R ignores on its way, or UNCLEAR."""
-    keys, estimate, carried = growth.groups.keys, open_estimate(best.score), 0
+    keys, estimate, carried = growth.groups.keys, new_estimate(best.score), 0
     for first in range(0, count - 1, LANES):
         keep_rolled()
         scores, carried = _score_groups(growth, classes, node, first, carried)
@@ -156,12 +158,12 @@ def search_rows(
     """The better of `best` and this predictor's splits, for any weights."""
     order, codes = growth.groups.totals, growth.columns.codes[column]
     order_rows(growth.groups, growth.columns.positions[column], node.rows, growth.numbers)
-    contest = settle(_scan_rows(order, classes, node, codes, open_contest(best.score), state), state)
-    place = np.uintp(max(contest.leader, 0))
-    return _better(best, column, contest.best, contest.leader, codes[order[place]], codes[order[place + 1]])
+    argmax = make_pending_draws(_scan_rows(order, classes, node, codes, new_argmax(best.score), state), state)
+    place = np.uintp(max(argmax.leader, 0))
+    return _better(best, column, argmax.best, argmax.leader, codes[order[place]], codes[order[place + 1]])
 
 
-@called
+@step
 def with_exact_score(growth: Growth, classes: Classes, node: Node, split: Split) -> Split:
     unscored = Split(split.column, -np.inf, 0, 0, 0.0)
     score = search_rows(growth, classes, node, split.column, unscored, classes.spare_state).score

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Flags, Ints32, Words
+from rexact.kernels.forest.argmax import NONE, argmax_rows
 from rexact.kernels.forest.class_factor import LevelSets, new_level_sets, search_factor
 from rexact.kernels.forest.class_numeric import (
     Classes,
@@ -16,7 +17,6 @@ from rexact.kernels.forest.class_numeric import (
     search_rows,
     with_exact_score,
 )
-from rexact.kernels.forest.contest import NOBODY, elect
 from rexact.kernels.forest.estimates import UNCLEAR
 from rexact.kernels.forest.grouping import order_rows
 from rexact.kernels.forest.growth import (
@@ -28,9 +28,10 @@ from rexact.kernels.forest.growth import (
     record_split,
     rows_of,
 )
-from rexact.kernels.forest.machine import called, choose, inlined, keep_rolled, signed, view
 from rexact.kernels.forest.tree import Nodes
 from rexact.kernels.generator import skip
+from rexact.kernels.intrinsics import choose, keep_rolled, signed
+from rexact.kernels.jit import inlined, step, view
 
 
 class Classification(NamedTuple):
@@ -92,7 +93,7 @@ def _describe(growth: Growth, classes: Classes, node: int) -> Node:
 
 @inlined
 def _search(growth: Growth, task: Classification, node: Node) -> Split:
-    classes, best, is_estimate = task.classes, Split(NOBODY, -np.inf, 0, 0, 0.0), False
+    classes, best, is_estimate = task.classes, Split(NONE, -np.inf, 0, 0, 0.0), False
     for turn in range(growth.limits.mtry):
         column = draw_predictor(growth, turn)
         if growth.columns.levels[column]:
@@ -141,7 +142,7 @@ def _divide(growth: Growth, task: Classification, tree: Nodes, number: int, left
     classes = task.classes
     node = _describe(growth, classes, number)
     split = _search(growth, task, node)
-    if split.column == NOBODY:
+    if split.column == NONE:
         return False
     growth.impurity[split.column] += max(0.0, split.score - node.squares / node.weight)
     left_counts = partition(growth, number, left, split, False)
@@ -174,14 +175,14 @@ def _label_leaves(growth: Growth, task: Classification, tree: Nodes, nodes: int)
     """Shares of levels that differ only by rounding can leave a leaf empty, and so perhaps unlabelled."""
     for node in range(nodes):
         task.is_leaf[node] = tree.left[node] == 0
-    elect(task.classes.totals, task.is_leaf, task.labels[:nodes], growth.state, True)
+    argmax_rows(task.classes.totals, task.is_leaf, task.labels[:nodes], growth.state, True)
     for node in range(nodes):
         tree.cut[node] = choose(tree.left[node] == 0, float(task.labels[node]), tree.cut[node])
 
 
-@called
+@step
 def grow_class_tree(growth: Growth, task: Classification, tree: Nodes) -> int:
-    """Grow a tree on the planted sample. Returns the number of nodes."""
+    """Grow a tree on the sample at the root. Returns the number of nodes."""
     _weigh_sample(growth, task.classes)
     tree.left[0] = tree.column[0] = 0
     queue, visited, queued, nodes = growth.queue, 0, 1, 1

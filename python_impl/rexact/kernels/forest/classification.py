@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Flags, Ints, Ints32, Words
+from rexact.kernels.arrays import Doubles, Doubles2D, Flags, Ints, Ints2D, Ints32, Words
+from rexact.kernels.forest.argmax import NONE, argmax_rows
 from rexact.kernels.forest.class_tree import Classification, grow_class_tree
-from rexact.kernels.forest.contest import NOBODY, elect
-from rexact.kernels.forest.growth import Growth, plant
-from rexact.kernels.forest.machine import called, inlined, keep_rolled, signed
+from rexact.kernels.forest.growth import Growth, draw_root
 from rexact.kernels.forest.permutation import (
     Permutation,
     add_loss,
@@ -17,30 +16,33 @@ from rexact.kernels.forest.permutation import (
     trace_predictors,
 )
 from rexact.kernels.forest.tree import Nodes, descend, nodes_from
-from rexact.kernels.jit import kernel
+from rexact.kernels.intrinsics import keep_rolled, signed
+from rexact.kernels.jit import inlined, kernel, step
 
 # What the kernel returns in place of a number of trees.
 ONE_CLASS_SAMPLES = -1
 _SAMPLE_ATTEMPTS = 31
 
 
-class Ballot(NamedTuple):
+class OobVotes(NamedTuple):
     """Each row's votes from the trees that left it out."""
 
     cutoff: Doubles  # empty if all classes have the same
-    votes: Doubles
-    scores: Doubles  # with equal cutoffs the votes themselves, which compare alike
+    votes: Doubles2D
+    scores: Doubles2D  # with equal cutoffs the votes themselves, which compare alike
     times: Ints
     has_voted: Flags
     winners: Ints32
-    counts: Ints  # two tallies by class
+    counts: Ints2D  # two tallies by class
 
 
-def new_ballot(size: int, cutoff: Doubles) -> Ballot:
+def new_oob_votes(size: int, cutoff: Doubles) -> OobVotes:
     votes = np.zeros((size, len(cutoff)))
     scoring = (np.empty(0), votes, votes) if (cutoff == cutoff[0]).all() else (cutoff, votes, votes.copy())
     counts = np.empty((len(cutoff), 2), np.int64)
-    return Ballot(*scoring, np.zeros(size, np.int64), np.zeros(size, bool), np.empty(size, np.int32), counts)
+    return OobVotes(
+        *scoring, np.zeros(size, np.int64), np.zeros(size, bool), np.empty(size, np.int32), counts
+    )
 
 
 @inlined
@@ -52,30 +54,30 @@ def _holds_one_class(drawn: Words, y: Words) -> bool:
 
 
 @inlined
-def _vote(ballot: Ballot, tree: Nodes, rows: Words, leaves: Words) -> None:
+def _vote(oob: OobVotes, tree: Nodes, rows: Words, leaves: Words) -> None:
     for i in range(len(rows)):
         row, label = signed(rows[i]), int(tree.cut[leaves[rows[i]]])
-        ballot.times[row] += 1
-        ballot.has_voted[row] = True
-        if label != NOBODY:
-            ballot.votes[row, np.uintp(label)] += 1.0
+        oob.times[row] += 1
+        oob.has_voted[row] = True
+        if label != NONE:
+            oob.votes[row, np.uintp(label)] += 1.0
         elif row > 0:  # R counts an unlabelled leaf one place too early: for the last class of the row before
-            ballot.votes[row - 1, -1] += 1.0
-    for row in range(len(ballot.times) if len(ballot.cutoff) else 0):
-        for label in range(len(ballot.cutoff)):
+            oob.votes[row - 1, -1] += 1.0
+    for row in range(len(oob.times) if len(oob.cutoff) else 0):
+        for label in range(len(oob.cutoff)):
             keep_rolled()
-            ballot.scores[row, label] = ballot.votes[row, label] / ballot.times[row] / ballot.cutoff[label]
+            oob.scores[row, label] = oob.votes[row, label] / oob.times[row] / oob.cutoff[label]
 
 
 @inlined
-def _clear(counts: Ints) -> None:
+def _clear(counts: Ints2D) -> None:
     for label in range(len(counts)):
         keep_rolled()
         counts[label, 0] = counts[label, 1] = 0
 
 
-@called
-def _share_by_class(counts: Ints, shares: Doubles) -> None:
+@step
+def _share_by_class(counts: Ints2D, shares: Doubles) -> None:
     """The first tally as a share of the second: overall, then for each class."""
     part = whole = 0
     for label in range(len(counts)):
@@ -86,17 +88,17 @@ def _share_by_class(counts: Ints, shares: Doubles) -> None:
 
 
 @inlined
-def _rate_errors(ballot: Ballot, y: Words, rates: Doubles) -> None:
-    _clear(ballot.counts)
+def _rate_errors(oob: OobVotes, y: Words, rates: Doubles) -> None:
+    _clear(oob.counts)
     for row in range(len(y)):
-        ballot.counts[y[row], 0] += ballot.has_voted[row] & (ballot.winners[row] != y[row])
-        ballot.counts[y[row], 1] += ballot.has_voted[row]
-    _share_by_class(ballot.counts, rates)
+        oob.counts[y[row], 0] += oob.has_voted[row] & (oob.winners[row] != y[row])
+        oob.counts[y[row], 1] += oob.has_voted[row]
+    _share_by_class(oob.counts, rates)
 
 
-@called
+@step
 def _permute(
-    growth: Growth, permutation: Permutation, y: Words, tree: Nodes, rows: Words, counts: Ints
+    growth: Growth, permutation: Permutation, y: Words, tree: Nodes, rows: Words, counts: Ints2D
 ) -> None:
     for column in range(len(permutation.is_used)):
         if not permutation.is_used[column]:
@@ -120,17 +122,17 @@ def _permute(
 def grow_class_trees(
     growth: Growth,
     task: Classification,
-    ballot: Ballot,
+    oob: OobVotes,
     permutation: Permutation,
     store: Nodes,
     sizes: Ints,
-    errors: Doubles,
+    errors: Doubles2D,
 ) -> int:
     """Try a tree for each of `sizes`, and note the error rates after each. Returns how many were kept."""
     y, used, kept = task.classes.y, 0, 0
     for _ in range(len(sizes)):
         for _ in range(_SAMPLE_ATTEMPTS):
-            left_out = growth.bag.left_out[: plant(growth)]
+            left_out = growth.bag.left_out[: draw_root(growth)]
             if len(growth.sampling.sizes) > 1 or not _holds_one_class(growth.bag.drawn, y):
                 break
         else:
@@ -140,12 +142,12 @@ def grow_class_trees(
         if sizes[kept] == 1:  # R discards a tree with no split
             continue
         descend(tree, growth.columns.x, growth.columns.levels, left_out, growth.descent)
-        _vote(ballot, tree, left_out, growth.descent.leaves)
-        elect(ballot.scores, ballot.has_voted, ballot.winners, growth.state, False)
-        _rate_errors(ballot, y, errors[kept])
+        _vote(oob, tree, left_out, growth.descent.leaves)
+        argmax_rows(oob.scores, oob.has_voted, oob.winners, growth.state, False)
+        _rate_errors(oob, y, errors[kept])
         if permutation.rounds:
             trace_predictors(permutation, tree, sizes[kept])
-            _permute(growth, permutation, y, tree, left_out, ballot.counts)
+            _permute(growth, permutation, y, tree, left_out, oob.counts)
         used += sizes[kept]
         kept += 1
     return kept

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Words
+from rexact.kernels.arrays import Doubles2D, Ints, Ints2D, Words2D
 from rexact.kernels.forest.sorting import Sorter, new_sorter, sort_keys
 from rexact.kernels.jit import kernel
 
@@ -14,16 +14,16 @@ MAX_LEVELS = 53  # a set of levels is kept as the bits of a double
 class Columns(NamedTuple):
     """The tables have one row for each predictor, but for `x`, which has one for each case."""
 
-    x: Doubles  # a factor holds its level numbers, from 0
+    x: Doubles2D  # a factor holds its level numbers, from 0
     levels: Ints  # 0 for a numeric predictor
-    codes: Words  # the level number, or the rank among the distinct values
+    codes: Words2D  # the level number, or the rank among the distinct values
     spans: Ints  # the number of codes
-    values: Doubles  # the value of each code
-    positions: Words  # each row's place in the sorted column
+    values: Doubles2D  # the value of each code
+    positions: Words2D  # each row's place in the sorted column
 
 
 @kernel
-def _rank_columns(columns: Columns, numeric: Ints, values: Doubles, orders: Ints) -> None:
+def _rank_columns(columns: Columns, numeric: Ints, values: Doubles2D, orders: Ints2D) -> None:
     for i, column in enumerate(numeric):
         code, previous = -1, -np.inf
         for position, row in enumerate(orders[i]):
@@ -33,7 +33,7 @@ def _rank_columns(columns: Columns, numeric: Ints, values: Doubles, orders: Ints
         columns.spans[column] = code + 1
 
 
-def code_columns(x: Doubles, levels: Ints) -> Columns:
+def code_columns(x: Doubles2D, levels: Ints) -> Columns:
     codes, positions = np.empty((2, *x.T.shape), np.uint32)
     numeric = np.flatnonzero(levels == 0)
     codes[levels > 0] = x.T[levels > 0]

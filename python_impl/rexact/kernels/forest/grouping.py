@@ -4,14 +4,20 @@ The integer may pack a count with a sum, or the counts of several classes. With 
 and the row's own number as the integer, the totals are the rows in order.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rexact.kernels.arrays import Ints, Words
 from rexact.kernels.forest.columns import MAX_LEVELS
-from rexact.kernels.forest.lanes import LANES, bits_of, compressed, lane_numbers, load, store
-from rexact.kernels.forest.machine import COMPARED, count_bits, inlined, keep_rolled, pad, place_among
+from rexact.kernels.intrinsics import count_bits, keep_rolled
+from rexact.kernels.jit import inlined
+from rexact.kernels.simd import sixteen
+from rexact.kernels.simd.eight import LANES, lane_numbers, load, spread
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.operations import bits_of, compressed
+
+COMPARED = sixteen.LANES
 
 
 class Groups(NamedTuple):
@@ -29,6 +35,25 @@ def new_groups(size: int) -> Groups:
     totals, bins, bitmap = np.zeros((3, room), np.int64)
     keys, gathered, bits_before = np.zeros((3, room), np.uint32)
     return Groups(totals, keys, gathered, bins, bitmap, bits_before)
+
+
+@inlined
+def pad(keys: Any, count: int, highest: Any) -> None:
+    """Follow `count` keys with a value that none exceeds, for `place_among`."""
+    for extra in range(COMPARED):
+        keys[np.uintp(count + extra)] = highest
+
+
+@inlined
+def place_among(keys: Any, count: int, key: Any) -> int:
+    """How many of the padded keys are below `key`."""
+    place = sixteen.count_below(keys, 0, key)
+    start = COMPARED
+    while start < count:
+        keep_rolled()
+        place += sixteen.count_below(keys, start, key)
+        start += COMPARED
+    return place
 
 
 @inlined
@@ -50,7 +75,7 @@ def _empty_bins(groups: Groups, span: int, keyed_by_bin: bool) -> int:
         keep_rolled()
         totals = load(groups.bins, start)
         keys = lane_numbers() + start if keyed_by_bin else load(groups.keys, start)
-        store(groups.bins, start, 0)
+        store(groups.bins, start, spread(0))
         store(groups.totals, count, compressed(totals, totals != 0))
         store(groups.keys, count, compressed(keys, totals != 0))
         count += count_bits(bits_of(totals != 0))
@@ -105,7 +130,7 @@ def _group_by_bitmap(groups: Groups, keys: Words, span: int, rows: Words, amount
         groups.keys[place] = key
     for word in range(0, words, LANES):
         keep_rolled()
-        store(bitmap, word, 0)
+        store(bitmap, word, spread(0))
     return count
 
 

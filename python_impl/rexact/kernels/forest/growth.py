@@ -8,11 +8,13 @@ from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.forest.bag import Bag, Sampling, draw_bag, new_bag, separate_rows
 from rexact.kernels.forest.columns import MAX_LEVELS, Columns
 from rexact.kernels.forest.grouping import Groups, new_groups
-from rexact.kernels.forest.lanes import LANES, lane_numbers, store
-from rexact.kernels.forest.machine import assume, choose, inlined, keep_rolled, signed, view
 from rexact.kernels.forest.sorting import Sorter, new_sorter
 from rexact.kernels.forest.tree import Descent, Nodes, new_descent
+from rexact.kernels.intrinsics import assume, choose, keep_rolled, signed
+from rexact.kernels.jit import inlined, view
 from rexact.kernels.sampling import take_from_pool
+from rexact.kernels.simd.eight import LANES, lane_numbers
+from rexact.kernels.simd.memory import store
 
 
 class Limits(NamedTuple):
@@ -76,7 +78,7 @@ def new_growth(columns: Columns, sampling: Sampling, limits: Limits, state: Word
 
 
 @inlined
-def plant(growth: Growth) -> int:
+def draw_root(growth: Growth) -> int:
     """Draw a sample and make it the root. Returns how many rows it leaves out."""
     bag = growth.bag
     draw_bag(bag, growth.sampling, growth.state)

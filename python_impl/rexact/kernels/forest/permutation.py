@@ -4,22 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Flags, Ints, Words
+from rexact.kernels.arrays import Doubles2D, Flags, Ints, Words
 from rexact.kernels.forest.growth import Growth
-from rexact.kernels.forest.machine import called, inlined
 from rexact.kernels.forest.tree import Descent, Nodes, descend, new_descent
+from rexact.kernels.jit import inlined, step
 from rexact.kernels.sampling import index_below
 
 
 class Permutation(NamedTuple):
     rounds: int  # shuffles of each predictor; 0 if no importance is wanted
-    x: Doubles  # a copy of the predictors, to shuffle
+    x: Doubles2D  # a copy of the predictors, to shuffle
     is_used: Flags  # by predictor
     tested: Ints  # by node: a bit for each predictor on the way to it, modulo 64
     affected: Words
     descent: Descent
-    losses: Doubles  # by predictor and measure: the sum over the trees
-    squared_losses: Doubles
+    losses: Doubles2D  # by predictor and measure: the sum over the trees
+    squared_losses: Doubles2D
 
 
 def new_permutation(growth: Growth, rounds: int, measures: int) -> Permutation:
@@ -30,7 +30,7 @@ def new_permutation(growth: Growth, rounds: int, measures: int) -> Permutation:
     return Permutation(rounds, x, *work, *np.zeros((2, count, measures)))
 
 
-@called
+@step
 def trace_predictors(permutation: Permutation, tree: Nodes, nodes: int) -> None:
     for column in range(len(permutation.is_used)):
         permutation.is_used[column] = False

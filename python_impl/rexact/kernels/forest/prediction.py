@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Flags, Ints, Ints32, Words
-from rexact.kernels.forest.contest import elect
+from rexact.kernels.arrays import Doubles2D, Flags, Ints, Ints32, Words
+from rexact.kernels.forest.argmax import argmax_rows
 from rexact.kernels.forest.tree import Descent, Nodes, descend, nodes_from
 from rexact.kernels.jit import kernel
 
@@ -12,11 +12,11 @@ from rexact.kernels.jit import kernel
 def tally_trees(
     nodes: Nodes,
     roots: Ints,
-    x: Doubles,
+    x: Doubles2D,
     levels: Ints,
     work: tuple[Words, Descent],
     mean: float,
-    out: Doubles,
+    out: Doubles2D,
 ) -> None:
     """Add up the trees' votes, for no class and then for each; or, in one column, predictions plus `mean`."""
     rows, descent = work
@@ -32,5 +32,5 @@ def tally_trees(
 
 
 @kernel
-def elect_classes(scores: Doubles, takes_part: Flags, winners: Ints32, state: Words) -> None:
-    elect(scores, takes_part, winners, state, False)
+def winning_classes(scores: Doubles2D, takes_part: Flags, winners: Ints32, state: Words) -> None:
+    argmax_rows(scores, takes_part, winners, state, False)

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.growth import Growth, plant
-from rexact.kernels.forest.machine import called, inlined
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Words
+from rexact.kernels.forest.growth import Growth, draw_root
 from rexact.kernels.forest.permutation import (
     Permutation,
     add_loss,
@@ -17,7 +16,7 @@ from rexact.kernels.forest.permutation import (
 from rexact.kernels.forest.regression_exact import running_mean
 from rexact.kernels.forest.regression_tree import Regression, grow_regression_tree
 from rexact.kernels.forest.tree import Nodes, descend, nodes_from
-from rexact.kernels.jit import kernel
+from rexact.kernels.jit import inlined, kernel, step
 
 
 class Estimates(NamedTuple):
@@ -55,7 +54,7 @@ def _add_squared_errors(total: float, y: Doubles, tree: Nodes, rows: Words, leav
     return total
 
 
-@called
+@step
 def _permute(growth: Growth, permutation: Permutation, y: Doubles, tree: Nodes, rows: Words) -> None:
     intact = _add_squared_errors(0.0, y, tree, rows, growth.descent.leaves)
     for column in range(len(permutation.is_used)):
@@ -76,12 +75,12 @@ def grow_regression_trees(
     permutation: Permutation,
     store: Nodes,
     sizes: Ints,
-    errors: Doubles,
+    errors: Doubles2D,
 ) -> int:
     """Fill `store` with a tree for each of `sizes`, and note the error after each. Returns their number."""
     used = 0
     for number in range(len(sizes)):
-        tree, left_out = nodes_from(store, used), growth.bag.left_out[: plant(growth)]
+        tree, left_out = nodes_from(store, used), growth.bag.left_out[: draw_root(growth)]
         sizes[number] = grow_regression_tree(growth, task, tree)
         used += sizes[number]
         descend(tree, growth.columns.x, growth.columns.levels, left_out, growth.descent)

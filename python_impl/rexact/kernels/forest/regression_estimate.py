@@ -13,21 +13,13 @@ import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.forest.columns import MAX_LEVELS
-from rexact.kernels.forest.estimates import UNCLEAR, draws_of, open_estimate, weigh_lanes
-from rexact.kernels.forest.grouping import Groups
+from rexact.kernels.forest.estimates import UNCLEAR, draws_of, new_estimate, weigh_lanes
+from rexact.kernels.forest.grouping import COMPARED, Groups, pad, place_among
 from rexact.kernels.forest.growth import Split
-from rexact.kernels.forest.lanes import LANES, lane, load, running_sum
-from rexact.kernels.forest.machine import (
-    COMPARED,
-    bit_length,
-    choose,
-    count_bits,
-    inlined,
-    keep_rolled,
-    pad,
-    place_among,
-    signed,
-)
+from rexact.kernels.intrinsics import bit_length, choose, count_bits, keep_rolled, signed
+from rexact.kernels.jit import inlined
+from rexact.kernels.simd.eight import LANES, load
+from rexact.kernels.simd.operations import lane, running_sum
 
 _FRACTION_BITS = 62
 
@@ -82,7 +74,7 @@ def pack_responses(estimator: Estimator, amounts: Ints, times: Words, rows: Word
 @inlined
 def _scan(totals: Ints, count: int, packing: Packing) -> tuple[float, int, int]:
     """The best gain, the last group on its left, and how often the lead changed, or UNCLEAR."""
-    estimate, carried = open_estimate(0.0), 0
+    estimate, carried = new_estimate(0.0), 0
     for first in range(0, count - 1, LANES):
         keep_rolled()
         running = running_sum(load(totals, first)) + carried

@@ -8,19 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints32, Words
+from rexact.kernels.forest.argmax import NONE, make_pending_draws, new_argmax, offer
 from rexact.kernels.forest.columns import MAX_LEVELS
-from rexact.kernels.forest.contest import NOBODY, offer, open_contest, settle
 from rexact.kernels.forest.grouping import order_rows
 from rexact.kernels.forest.growth import Growth, Split
-from rexact.kernels.forest.lanes import LANES, store
-from rexact.kernels.forest.machine import choose, inlined, keep_rolled
 from rexact.kernels.forest.sorting import sort_keys
+from rexact.kernels.intrinsics import choose, keep_rolled, signed
+from rexact.kernels.jit import inlined
+from rexact.kernels.simd.eight import LANES, spread
+from rexact.kernels.simd.memory import store
 
 
 class Entries(NamedTuple):
     y: Doubles  # by row, centred
     latest: Ints32  # by row: its last entry
-    earlier: Ints32  # by entry: the one before it of the same row, or NOBODY
+    earlier: Ints32  # by entry: the one before it of the same row, or NONE
     identity: Words  # 0, 1, 2 and so on
     numbers: Words  # the node's entries, in draw order
     rows: Words  # their rows
@@ -44,7 +46,7 @@ def new_entries(y: Doubles, sample_size: int) -> Entries:
 @inlined
 def link_entries(entries: Entries, drawn: Words) -> None:
     for row in range(len(entries.latest)):
-        entries.latest[row] = NOBODY
+        entries.latest[row] = NONE
     for entry in range(len(drawn)):
         entries.earlier[entry] = entries.latest[drawn[entry]]
         entries.latest[drawn[entry]] = entry
@@ -67,7 +69,7 @@ def list_entries(growth: Growth, entries: Entries, rows: Words, size: int) -> fl
         keep_rolled()
         earlier = entries.earlier[entries.numbers[followed]]
         entries.numbers[found] = earlier
-        found += earlier != NOBODY
+        found += earlier != NONE
         followed += 1
     order_rows(growth.groups, entries.identity, entries.numbers[:size], growth.numbers)
     mean = 0.0
@@ -123,8 +125,8 @@ def _order_without_sorting(growth: Growth, entries: Entries, column: int, rows: 
         start, end = end, end + growth.bag.times[row]
         while start < end:
             keep_rolled()
-            store(growth.sorter.keys, start, key)
-            store(entries.sorted_rows, start, row)
+            store(growth.sorter.keys, start, spread(key))
+            store(entries.sorted_rows, start, spread(signed(row)))
             start += LANES
     return not ties_matter
 
@@ -158,17 +160,17 @@ def best_gain(growth: Growth, entries: Entries, column: int, rows: Words, size: 
 
 
 @inlined
-def contest_cuts(growth: Growth, entries: Entries, count: int, threshold: float) -> tuple[float, float]:
+def best_of_cuts(growth: Growth, entries: Entries, count: int, threshold: float) -> tuple[float, float]:
     """The best gain and its threshold. If no cut leads, R keeps the previous predictor's `threshold`."""
-    contest = open_contest(0.0)
+    argmax = new_argmax(0.0)
     for cut in range(count):
         keep_rolled()
-        contest = offer(contest, entries.gains[cut], cut, growth.state, False)
-    settle(contest, growth.state)
-    if contest.leader != NOBODY:
-        below = entries.cut_after[contest.leader]
+        argmax = offer(argmax, entries.gains[cut], cut, growth.state, False)
+    make_pending_draws(argmax, growth.state)
+    if argmax.leader != NONE:
+        below = entries.cut_after[argmax.leader]
         threshold = (growth.sorter.keys[below] + growth.sorter.keys[below + 1]) / 2.0
-    return contest.best, threshold
+    return argmax.best, threshold
 
 
 @inlined

@@ -6,7 +6,7 @@ import numpy as np
 
 from rexact.kernels.arrays import Doubles, Flags, Words
 from rexact.kernels.forest import regression_exact as exact
-from rexact.kernels.forest.contest import NOBODY, Contest, offer, open_contest, settle
+from rexact.kernels.forest.argmax import NONE, Argmax, make_pending_draws, new_argmax, offer
 from rexact.kernels.forest.estimates import UNCLEAR
 from rexact.kernels.forest.grouping import group_rows
 from rexact.kernels.forest.growth import (
@@ -18,7 +18,6 @@ from rexact.kernels.forest.growth import (
     record_split,
     rows_of,
 )
-from rexact.kernels.forest.machine import called, inlined, signed
 from rexact.kernels.forest.regression_estimate import (
     Estimator,
     Packing,
@@ -29,6 +28,8 @@ from rexact.kernels.forest.regression_estimate import (
 )
 from rexact.kernels.forest.tree import Nodes
 from rexact.kernels.generator import skip
+from rexact.kernels.intrinsics import signed
+from rexact.kernels.jit import inlined, step
 
 
 class Regression(NamedTuple):
@@ -54,7 +55,7 @@ def new_regression(y: Doubles, growth: Growth) -> Regression:
 def _search(growth: Growth, task: Regression, rows: Words, packing: Packing) -> tuple[Split, bool, int]:
     """The winning split, whether its gain is R's own, and the last predictor drawn."""
     columns, entries, size = growth.columns, task.entries, packing.size
-    best, best_is_exact, contest = Split(NOBODY, 0.0, 0, 0, 0.0), True, open_contest(0.0)
+    best, best_is_exact, argmax = Split(NONE, 0.0, 0, 0, 0.0), True, new_argmax(0.0)
     is_listed, total, threshold, column = False, 0.0, 0.0, 0
     for turn in range(growth.limits.mtry):
         column = draw_predictor(growth, turn)
@@ -66,35 +67,35 @@ def _search(growth: Growth, task: Regression, rows: Words, packing: Packing) -> 
             found, leads = estimate_factor(task.estimator, growth.groups, count, column, levels, packing)
         else:
             found, leads = estimate_numeric(task.estimator, growth.groups, count, column, packing)
-        gain, standing = found.score, contest.best
-        is_exact = leads == UNCLEAR or not abs(gain - standing) > packing.margin
+        gain, to_beat = found.score, argmax.best
+        is_exact = leads == UNCLEAR or not abs(gain - to_beat) > packing.margin
         if is_exact:
             if not is_listed:
                 is_listed, total = True, exact.list_entries(growth, entries, rows, size)
             cuts = exact.score_cuts(growth, entries, column, rows, size, total)
             if cuts == 0:
                 continue
-            gain, threshold = exact.contest_cuts(growth, entries, cuts, threshold)
+            gain, threshold = exact.best_of_cuts(growth, entries, cuts, threshold)
             found = exact.split_at(growth, entries, column, size, threshold)
-            if not best_is_exact and not abs(gain - standing) > packing.margin:
-                standing = exact.best_gain(growth, entries, best.column, rows, size, total)
+            if not best_is_exact and not abs(gain - to_beat) > packing.margin:
+                to_beat = exact.best_gain(growth, entries, best.column, rows, size, total)
                 best_is_exact = True
         else:
             skip(growth.state, leads)
-        contest = offer(Contest(standing, contest.leader, contest.odds, 0), gain, column, growth.state, False)
-        contest = settle(contest, growth.state)
-        if contest.leader == column:
+        argmax = offer(Argmax(to_beat, argmax.leader, argmax.odds, 0), gain, column, growth.state, False)
+        argmax = make_pending_draws(argmax, growth.state)
+        if argmax.leader == column:
             best, best_is_exact = found, is_exact
-    return Split(best.column, contest.best, best.route, best.above, best.cut), best_is_exact, column
+    return Split(best.column, argmax.best, best.route, best.above, best.cut), best_is_exact, column
 
 
-@called
+@step
 def _exact_gain(growth: Growth, task: Regression, column: int, rows: Words, size: int) -> float:
     total = exact.list_entries(growth, task.entries, rows, size)
     return exact.best_gain(growth, task.entries, column, rows, size, total)
 
 
-@called
+@step
 def _detach_last_entry(growth: Growth, task: Regression, node: int, size: int) -> int:
     """Take the last of the listed entries out of a node. Returns its row."""
     row = task.entries.rows[size - 1]
@@ -111,7 +112,7 @@ def _detach_last_entry(growth: Growth, task: Regression, node: int, size: int) -
     return int(row)
 
 
-@called
+@step
 def _split_one_sided(growth: Growth, task: Regression, tree: Nodes, node: int, last_column: int) -> None:
     """A split of no gain can send every entry one way. R then makes a leaf of one entry on the other side."""
     left, size = signed(tree.left[node]), signed(task.size[node])
@@ -132,7 +133,7 @@ def _divide(growth: Growth, task: Regression, tree: Nodes, node: int, left: int)
     rows, size = rows_of(growth, node), signed(task.size[node])
     packing = pack_responses(task.estimator, growth.amounts, growth.bag.times, rows, size)
     split, is_exact, last_column = _search(growth, task, rows, packing)
-    if split.column == NOBODY:
+    if split.column == NONE:
         return False
     gain, cut = split.score if is_exact else np.nan, cut_of(growth, split)
     # The midpoint of neighbouring doubles can round to the upper one, which then goes left too.
@@ -178,9 +179,9 @@ def _credit_gains(growth: Growth, task: Regression, tree: Nodes, splits: Words) 
         growth.impurity[tree.column[node]] += gain if np.isnan(task.gains[node]) else task.gains[node]
 
 
-@called
+@step
 def grow_regression_tree(growth: Growth, task: Regression, tree: Nodes) -> int:
-    """Grow a tree on the planted sample. Returns the number of nodes."""
+    """Grow a tree on the sample at the root. Returns the number of nodes."""
     exact.link_entries(task.entries, growth.bag.drawn)
     for entry in range(len(growth.bag.drawn)):
         task.is_detached[entry] = False

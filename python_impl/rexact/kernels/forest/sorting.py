@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.machine import called, inlined
+from rexact.kernels.jit import inlined, step
 
 _SHORTEST_PARTITIONED = 12
 
@@ -67,7 +67,7 @@ def _insertion_sort(sorter: Sorter, low: int, high: int) -> None:
         keys[np.uintp(place)], order[np.uintp(place)] = key, origin
 
 
-@called
+@step
 def sort_keys(sorter: Sorter, size: int) -> None:
     """Sort the first `size` keys, as `sort.int(method = "quick")` does. None may be NaN."""
     for i in range(size):

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.forest.machine import called, choose, inlined, view
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Words
+from rexact.kernels.intrinsics import choose
+from rexact.kernels.jit import inlined, step, view
 
 _ROWS_IN_CACHE = 1024
 
@@ -39,7 +40,7 @@ def nodes_from(nodes: Nodes, root: int) -> Nodes:
 
 @inlined
 def _move_down(
-    tree: Nodes, x: Doubles, levels: Ints, has_factors: bool, moving: int, descent: Descent
+    tree: Nodes, x: Doubles2D, levels: Ints, has_factors: bool, moving: int, descent: Descent
 ) -> int:
     """Move each row one step, so that none waits for a branch. Returns how many are not yet at a leaf."""
     kept = 0
@@ -57,8 +58,8 @@ def _move_down(
     return kept
 
 
-@called
-def descend(tree: Nodes, x: Doubles, levels: Ints, rows: Words, descent: Descent) -> None:
+@step
+def descend(tree: Nodes, x: Doubles2D, levels: Ints, rows: Words, descent: Descent) -> None:
     """Find the leaf of each of `rows`."""
     has_factors = False
     for column in range(len(levels)):

@@ -35,7 +35,7 @@ def _take_scaled(
     return can_scale
 
 
-@step(_nrt=False)
+@step
 def _move_support_to_front(x: Doubles, coefs: Doubles) -> int:
     count = 0
     for row in range(len(x)):

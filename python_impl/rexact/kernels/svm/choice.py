@@ -3,8 +3,11 @@
 import numpy as np
 
 from rexact.kernels.arrays import Singles
-from rexact.kernels.jit import step
-from rexact.kernels.svm.lanes import LANES, Lanes, larger, largest, load, load_mask, spread, store, where
+from rexact.kernels.jit import inlined
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.operations import larger, largest, where
+from rexact.kernels.simd.sixteen import LANES, load, load_mask, spread
+from rexact.kernels.simd.values import Lanes
 from rexact.kernels.svm.rows import WIDTH, Cache
 from rexact.kernels.svm.workspace import Slots, Variables
 
@@ -14,19 +17,19 @@ TINY_CURVATURE = 1e-12
 FEW = 8
 
 
-@step(forceinline=True)
+@inlined
 def _keep_best(best: Lanes, best_ranks: Lanes, offers: Lanes, ranks: Lanes) -> tuple[Lanes, Lanes]:
     tied_ranks = where(offers >= best, larger(ranks, best_ranks), best_ranks)
     return where(offers > best, offers, best), where(offers > best, ranks, tied_ranks)
 
 
-@step(forceinline=True)
+@inlined
 def _winner(best: Lanes, best_ranks: Lanes) -> tuple[float, int]:
     top = largest(best)
     return top, int(largest(where(best >= top, best_ranks, 0.0)))
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def update(
     slots: Slots, slot: int, values: Singles, starts: tuple[int, int], changes: tuple[float, float]
 ) -> Lanes:
@@ -37,7 +40,7 @@ def update(
     return scores
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def update_and_choose_first(
     slots: Slots, count: int, cache: Cache, rows: tuple[int, int], changes: tuple[float, float]
 ) -> tuple[float, int]:
@@ -54,7 +57,7 @@ def update_and_choose_first(
     return _winner(best, best_ranks)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def choose_first(slots: Slots, count: int) -> tuple[float, int]:
     best, best_ranks = spread(-np.inf), spread(0.0)
     for slot in range(0, count, LANES):
@@ -63,7 +66,7 @@ def choose_first(slots: Slots, count: int) -> tuple[float, int]:
     return _winner(best, best_ranks)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def choose_second(
     slots: Slots, count: int, cache: Cache, row: int, top: float, own: float
 ) -> tuple[float, int]:
@@ -84,7 +87,7 @@ def choose_second(
     return largest(widest) if gain >= 0 else 0.0, rank
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def first_of_few(variables: Variables, slots: Slots, active: int) -> tuple[float, int]:
     """`choose_first` for one block of slots."""
     top, best = -np.inf, 0
@@ -95,7 +98,7 @@ def first_of_few(variables: Variables, slots: Slots, active: int) -> tuple[float
     return top, best
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def second_of_few(
     variables: Variables, slots: Slots, active: int, row: Singles, top: float, own: float
 ) -> tuple[float, int]:

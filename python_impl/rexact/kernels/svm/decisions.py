@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import inlined, kernel
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.sixteen import LANES, load, spread
+from rexact.kernels.simd.values import Lanes
 from rexact.kernels.svm.functions import (
     QUICK_ERROR,
     RADIAL,
@@ -14,7 +17,6 @@ from rexact.kernels.svm.functions import (
     is_approximated,
     quick_values,
 )
-from rexact.kernels.svm.lanes import LANES, Lanes, load, spread, store
 
 
 class Expansion(NamedTuple):
@@ -26,13 +28,13 @@ class Expansion(NamedTuple):
     rho: Doubles
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _pair_number(group: int, column: int, groups: int) -> int:
     first, second = (column, group) if column < group else (group, column + 1)
     return first * (2 * groups - first - 3) // 2 + second - 1
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _measure(function: Kernel, tile: Doubles, vectors: Doubles, vector: int) -> Lanes:
     measure = spread(0.0)
     if function.kind == RADIAL:
@@ -45,7 +47,7 @@ def _measure(function: Kernel, tile: Doubles, vectors: Doubles, vector: int) -> 
     return measure
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _add_up(function: Kernel, model: Expansion, tile: Doubles, sums: Doubles, exactly: bool) -> None:
     for pair in range(len(model.rho)):
         store(sums, pair * LANES, spread(0.0))
@@ -60,7 +62,7 @@ def _add_up(function: Kernel, model: Expansion, tile: Doubles, sums: Doubles, ex
         start += model.group_sizes[group]
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _error_bound(model: Expansion) -> float:
     """How far `quick_values`, and the different roundings that follow, can move a sum."""
     weight = 0.0

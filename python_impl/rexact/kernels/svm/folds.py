@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.jit import allocating, kernel, step
+from rexact.kernels.jit import allocating, inlined, kernel
 from rexact.kernels.svm.decisions import Expansion, decide
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.pairs import Classes, copy_row, member_of_pair, pair_sizes
@@ -30,7 +30,7 @@ def shuffle(order: Ints, uniforms: Doubles) -> None:
         order[position], order[other] = order[other], order[position]
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _held_out(start: int, end: int, fold: int) -> tuple[int, int]:
     return start + fold * (end - start) // FOLDS, start + (fold + 1) * (end - start) // FOLDS
 

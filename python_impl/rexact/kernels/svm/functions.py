@@ -3,16 +3,16 @@
 import math
 from typing import NamedTuple
 
-from rexact.kernels.jit import step
-from rexact.kernels.svm.lanes import (
-    Lanes,
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.simd.operations import (
     library_exp,
     library_tanh,
     low_bits_as_exponent,
     multiply_add,
-    spread,
     where,
 )
+from rexact.kernels.simd.sixteen import spread
+from rexact.kernels.simd.values import Lanes
 
 LINEAR, POLYNOMIAL, RADIAL, SIGMOID = range(4)
 KERNELS = {"linear": LINEAR, "polynomial": POLYNOMIAL, "radial": RADIAL, "sigmoid": SIGMOID}
@@ -34,7 +34,7 @@ class Kernel(NamedTuple):
     degree: int
 
 
-@step(forceinline=True)
+@inlined
 def _exp_parts(x: Lanes) -> tuple[Lanes, Lanes]:
     """A power of two and an excess, such that exp(x) = power * (1 + excess)."""
     x = where(x < -700.0, -700.0, x)
@@ -51,7 +51,7 @@ def _exp_parts(x: Lanes) -> tuple[Lanes, Lanes]:
     return low_bits_as_exponent(shifted), multiply_add(multiply_add(odd, r, even), square, r)
 
 
-@step(forceinline=True)
+@inlined
 def _polynomial(function: Kernel, measure: Lanes) -> Lanes:
     base, power, bits = measure * function.gamma + function.coef0, spread(1.0), function.degree
     while bits > 0:
@@ -71,7 +71,7 @@ def exact_values(function: Kernel, measure: Lanes) -> Lanes:
     return measure if function.kind == LINEAR else _polynomial(function, measure)
 
 
-@step(forceinline=True)
+@inlined
 def quick_values(function: Kernel, measure: Lanes) -> Lanes:
     if function.kind == RADIAL:
         power, excess = _exp_parts(measure * -function.gamma)
@@ -83,7 +83,7 @@ def quick_values(function: Kernel, measure: Lanes) -> Lanes:
     return measure if function.kind == LINEAR else _polynomial(function, measure)
 
 
-@step(forceinline=True)
+@inlined
 def is_approximated(function: Kernel) -> bool:
     """Whether `quick_values` can differ from `exact_values`. If so, the true values lie within [-1, 1]."""
     return function.kind >= RADIAL

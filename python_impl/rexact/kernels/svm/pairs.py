@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import inlined, kernel
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, RESUME, pose_classes, solve
 from rexact.kernels.svm.workspace import Settings, Variables, Workspace
@@ -21,20 +21,20 @@ class Classes(NamedTuple):
     coefs: Doubles  # the results, by member: a column for each other class, or one if each has one rival
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def pair_sizes(starts: Ints, first: int, second: int) -> tuple[int, int]:
     """The members of the first class, and those of both."""
     size = starts[first + 1] - starts[first]
     return size, size + starts[second + 1] - starts[second]
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def member_of_pair(starts: Ints, first: int, second: int, k: int) -> int:
     size = starts[first + 1] - starts[first]
     return int(starts[first] + k if k < size else starts[second] + k - size)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def copy_row(x: Doubles, row: int, out: Doubles, place: int) -> None:
     for column in range(x.shape[1]):
         out[place, column] = x[row, column]

@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Singles
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.operations import bits_of, differ_as_singles
+from rexact.kernels.simd.sixteen import LANES, load, spread
 from rexact.kernels.svm.functions import (
     QUICK_ERROR,
     RADIAL,
@@ -14,19 +17,18 @@ from rexact.kernels.svm.functions import (
     is_approximated,
     quick_values,
 )
-from rexact.kernels.svm.lanes import LANES, bits_of, differ_as_singles, load, spread, store
 
-WIDTH, _LATEST, _LOBBY, _CAPACITY, _NEXT_IN_LOBBY, _NEXT_BEYOND = range(6)
+WIDTH, _LATEST, _PROBATION, _CAPACITY, _NEXT_ON_PROBATION, _NEXT_PROTECTED = range(6)
 _NEVER_ASKED, _EVICTED = -2, -1
 # For each multiplication that a kernel value costs: the dearer rows are, the less they should be recomputed.
-_LOBBY_VALUES = 2**17
+_PROBATION_VALUES = 2**17
 
 
 class Cache(NamedTuple):
     """Kernel values between any data row and a fixed list of them, the columns.
 
-    A large fit uses most rows once, and fresh memory costs more than their arithmetic. So a row first takes
-    a turn in a small lobby, and gets a place beyond it only if it is asked for again after that.
+    A large fit uses most rows once, and fresh memory costs more than their arithmetic. So the cache is
+    segmented: a row enters a small probationary part, and the protected rest only if it is asked for again.
     """
 
     tiles: Doubles  # for each LANES columns: their data, feature by feature, then their squared norms
@@ -38,12 +40,12 @@ class Cache(NamedTuple):
     nonzero: Ints  # scratch, with room for every feature
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def padded(count: int) -> int:
     return (count + LANES - 1) & -LANES
 
 
-@step(_nrt=False)
+@step
 def reset_cache(cache: Cache, x: Doubles, count: int) -> None:
     """Forget every row, and take the first `count` entries of `cache.columns` as the columns."""
     features, width = x.shape[1], padded(count)
@@ -60,11 +62,11 @@ def reset_cache(cache: Cache, x: Doubles, count: int) -> None:
     counters = cache.counters
     counters[WIDTH], counters[_LATEST] = width, -1
     counters[_CAPACITY] = min(len(cache.holders), len(cache.values) // width)
-    counters[_LOBBY] = min(counters[_CAPACITY], 2 + _LOBBY_VALUES * (features + 8) // width)
-    counters[_NEXT_IN_LOBBY], counters[_NEXT_BEYOND] = 0, counters[_LOBBY]
+    counters[_PROBATION] = min(counters[_CAPACITY], 2 + _PROBATION_VALUES * (features + 8) // width)
+    counters[_NEXT_ON_PROBATION], counters[_NEXT_PROTECTED] = 0, counters[_PROBATION]
 
 
-@step(_nrt=False)
+@step
 def fill_diagonal(function: Kernel, tiles: Doubles, features: int, width: int, diagonal: Doubles) -> None:
     """Each column's kernel value with itself, which libsvm does not round."""
     for column in range(0, width, LANES):
@@ -72,7 +74,7 @@ def fill_diagonal(function: Kernel, tiles: Doubles, features: int, width: int, d
         store(diagonal, column, spread(1.0) if function.kind == RADIAL else exact_values(function, norms))
 
 
-@step(_nrt=False)
+@step
 def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, nonzero: Ints, values: Singles) -> None:
     features = len(point)
     norm, used = 0.0, 0
@@ -97,12 +99,12 @@ def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, nonzero: Ints
         store(values, column, found)
 
 
-@step(_nrt=False)
+@step
 def _claim_place(place_of: Ints, holders: Ints, counters: Ints, row: int) -> int:
     """Evict the oldest row, unless it is the one fetched last, which the solver still needs."""
-    turn, first, end = _NEXT_IN_LOBBY, 0, counters[_LOBBY]
+    turn, first, end = _NEXT_ON_PROBATION, 0, counters[_PROBATION]
     if place_of[row] == _EVICTED and counters[_CAPACITY] >= end + 2:
-        turn, first, end = _NEXT_BEYOND, end, counters[_CAPACITY]
+        turn, first, end = _NEXT_PROTECTED, end, counters[_CAPACITY]
     place: int = counters[turn]
     if place == counters[_LATEST]:
         place = place + 1 if place + 1 < end else first
@@ -113,7 +115,7 @@ def _claim_place(place_of: Ints, holders: Ints, counters: Ints, row: int) -> int
     return place
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
     """Where the row starts in `cache.values`."""
     place, width = int(cache.place_of[row]), int(cache.counters[WIDTH])
@@ -126,7 +128,7 @@ def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
     return place * width
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def copy_from_whole(packed: Cache, whole: Cache, x: Doubles, function: Kernel, row: int) -> None:
     """Fill a missing packed row from the whole one, if that is at hand or will soon be needed anyway."""
     if packed.place_of[row] >= 0 or whole.place_of[row] == _EVICTED:
@@ -138,7 +140,7 @@ def copy_from_whole(packed: Cache, whole: Cache, x: Doubles, function: Kernel, r
         packed.values[np.uint64(start + column)] = whole.values[np.uint64(source + packed.columns[column])]
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def subtract_row(totals: Doubles, cache: Cache, start: int, factor: float) -> None:
     for column in range(0, cache.counters[WIDTH], LANES):
         store(totals, column, load(totals, column) - load(cache.values, start + column) * factor)

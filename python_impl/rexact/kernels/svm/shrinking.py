@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.sixteen import LANES, spread
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.lanes import LANES, spread, store
 from rexact.kernels.svm.rows import fetch_row, fill_diagonal, padded, reset_cache, subtract_row
 from rexact.kernels.svm.steps import freedom, mark_freedom, row_of
 from rexact.kernels.svm.workspace import ACTIVE, PACKED, SLOTS, Slots, Variables, Workspace
@@ -12,7 +13,7 @@ from rexact.kernels.svm.workspace import ACTIVE, PACKED, SLOTS, Slots, Variables
 _PACK_BELOW = 0.7
 
 
-@step(_nrt=False)
+@step
 def extreme_scores(variables: Variables, active: int) -> tuple[float, float]:
     """The highest score that can rise and the lowest that can fall."""
     top, bottom = -np.inf, np.inf
@@ -24,7 +25,7 @@ def extreme_scores(variables: Variables, active: int) -> tuple[float, float]:
     return top, bottom
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _is_idle(variables: Variables, rank: int, top: float, bottom: float) -> bool:
     k = variables.order[rank]
     can_rise, can_fall = freedom(variables, k)
@@ -33,7 +34,7 @@ def _is_idle(variables: Variables, rank: int, top: float, bottom: float) -> bool
     )
 
 
-@step(_nrt=False)
+@step
 def set_aside_idle(variables: Variables, active: int, top: float, bottom: float) -> int:
     """Swap idle variables to the end of the active stretch, and give its new length."""
     order = variables.order
@@ -48,14 +49,14 @@ def set_aside_idle(variables: Variables, active: int, top: float, bottom: float)
     return active
 
 
-@step(_nrt=False)
+@step
 def save_scores(variables: Variables, slots: Slots, active: int) -> None:
     for rank in range(active):
         k = variables.order[rank]
         variables.scores[k] = slots.scores[variables.slot_of[k]]
 
 
-@step(_nrt=False)
+@step
 def fill_slots(variables: Variables, slots: Slots, active: int, count: int) -> None:
     """Only active variables can be chosen. The other slots' scores drift, and nobody reads them."""
     for block in range(count // LANES):
@@ -69,7 +70,7 @@ def fill_slots(variables: Variables, slots: Slots, active: int, count: int) -> N
         mark_freedom(variables, slots, k)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def unpack(work: Workspace, function: Kernel) -> None:
     """Give every variable a slot in the column of its data row."""
     rows, features = work.x.shape
@@ -80,7 +81,7 @@ def unpack(work: Workspace, function: Kernel) -> None:
     work.progress[SLOTS], work.progress[PACKED] = width if count == rows else 2 * width, 0
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def pack_if_sparse(work: Workspace, function: Kernel) -> None:
     """Packing discards the packed rows, so it waits until the slots would shrink by a good part."""
     active, (rows, features) = work.progress[ACTIVE], work.x.shape
@@ -95,7 +96,7 @@ def pack_if_sparse(work: Workspace, function: Kernel) -> None:
     work.progress[SLOTS], work.progress[PACKED] = padded(active), 1
 
 
-@step(_nrt=False)
+@step
 def restore(work: Workspace, function: Kernel) -> None:
     """Rebuild the scores of the inactive variables, and make them active. The slots are left to be filled."""
     variables, rebuilt = work.variables, work.slots.scores

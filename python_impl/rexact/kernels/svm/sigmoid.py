@@ -20,7 +20,7 @@ class _Fit(NamedTuple):
     by_bb: float
 
 
-@step(_nrt=False)
+@step
 def _fit_of(decisions: Doubles, firsts: int, a: float, b: float) -> _Fit:
     """The targets are pulled in from 1 and 0."""
     high, low = (firsts + 1) / (firsts + 2), 1 / (len(decisions) - firsts + 2)
@@ -41,7 +41,7 @@ def _fit_of(decisions: Doubles, firsts: int, a: float, b: float) -> _Fit:
     return _Fit(loss, by_a, by_b, by_aa, by_ab, by_bb)
 
 
-@step(_nrt=False)
+@step
 def _best_line(decisions: Doubles, firsts: int) -> tuple[float, float]:
     """Newton's method with backtracking."""
     a, b = 0.0, math.log((len(decisions) - firsts + 1) / (firsts + 1))

@@ -3,7 +3,7 @@
 import math
 
 from rexact.kernels.arrays import Doubles, Flags
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import inlined, kernel, step
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.rows import padded, reset_cache
 from rexact.kernels.svm.shrinking import (
@@ -57,7 +57,7 @@ def pose_regression(variables: Variables, y: Doubles, cost: float, epsilon: floa
         variables.order[k] = k
 
 
-@step(_nrt=False)
+@step
 def _start(work: Workspace, function: Kernel, is_new_data: bool) -> None:
     variables, rows, count = work.variables, len(work.x), len(work.variables.order)
     if is_new_data:
@@ -83,7 +83,7 @@ def _shrink(work: Workspace, function: Kernel, tolerance: float) -> None:
     pack_if_sparse(work, function)
 
 
-@step(_nrt=False)
+@step
 def _advance(work: Workspace, function: Kernel, settings: Settings, budget: int) -> int:
     variables, progress, count = work.variables, work.progress, len(work.variables.order)
     cap = max(_STEP_CAP, 100 * count)
@@ -111,7 +111,7 @@ def _advance(work: Workspace, function: Kernel, settings: Settings, budget: int)
     return RUNNING
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _read_solution(variables: Variables, coefs: Doubles) -> float:
     """Fill in each data row's coefficient, and give rho."""
     rows, count = len(coefs), len(variables.order)

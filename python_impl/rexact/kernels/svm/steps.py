@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.simd.sixteen import LANES
 from rexact.kernels.svm.choice import (
     FEW,
     TINY_CURVATURE,
@@ -14,19 +15,18 @@ from rexact.kernels.svm.choice import (
     update_and_choose_first,
 )
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.lanes import LANES
 from rexact.kernels.svm.rows import WIDTH, copy_from_whole, fetch_row, subtract_row
 from rexact.kernels.svm.workspace import ACTIVE, PACKED, SLOTS, Settings, Slots, Variables, Workspace
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def freedom(variables: Variables, k: int) -> tuple[bool, bool]:
     """Whether sign * value can rise, and whether it can fall."""
     below, above = variables.values[k] < variables.bounds[k], variables.values[k] > 0
     return (below, above) if variables.signs[k] > 0 else (above, below)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def mark_freedom(variables: Variables, slots: Slots, k: int) -> None:
     can_rise, can_fall = freedom(variables, k)
     block, lane = variables.slot_of[k] // LANES, variables.slot_of[k] % LANES
@@ -34,12 +34,12 @@ def mark_freedom(variables: Variables, slots: Slots, k: int) -> None:
     slots.can_fall[block] = slots.can_fall[block] & ~(1 << lane) | can_fall << lane
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def row_of(variable: int, rows: int) -> int:
     return variable if variable < rows else variable - rows
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _kernel_row(work: Workspace, function: Kernel, row: int) -> int:
     if not work.progress[PACKED]:
         return fetch_row(work.whole, work.x, function, row)
@@ -47,7 +47,7 @@ def _kernel_row(work: Workspace, function: Kernel, row: int) -> int:
     return fetch_row(work.packed, work.x, function, row)
 
 
-@step(forceinline=True)
+@inlined
 def _clip_opposite(x: float, y: float, gap: float, x_bound: float, y_bound: float) -> tuple[float, float]:
     if gap > 0:
         if y < 0:
@@ -62,7 +62,7 @@ def _clip_opposite(x: float, y: float, gap: float, x_bound: float, y_bound: floa
     return x, y
 
 
-@step(forceinline=True)
+@inlined
 def _clip_alike(x: float, y: float, total: float, x_bound: float, y_bound: float) -> tuple[float, float]:
     if total > x_bound:
         if x > x_bound:
@@ -77,7 +77,7 @@ def _clip_alike(x: float, y: float, total: float, x_bound: float, y_bound: float
     return x, y
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _move_pair(variables: Variables, i: int, j: int, length: float) -> None:
     signs, values, bounds = variables.signs, variables.values, variables.bounds
     x, y = values[i] + signs[i] * length, values[j] - signs[j] * length
@@ -87,7 +87,7 @@ def _move_pair(variables: Variables, i: int, j: int, length: float) -> None:
         values[i], values[j] = _clip_opposite(x, y, values[i] - values[j], bounds[i], bounds[j])
 
 
-@step(_nrt=False)
+@step
 def take_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
     """The number of steps taken, which is below `limit` only if no active pair is worth another."""
     variables, slots = work.variables, work.slots

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.svm.lanes import LANES, Masks
+from rexact.kernels.simd.sixteen import LANES, Masks
 from rexact.kernels.svm.rows import Cache
 
 ACTIVE, SLOTS, PACKED, COUNTDOWN, STEPS, RESTORED = range(6)

@@ -9,7 +9,7 @@ import numpy as np
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints, Ints32
 from rexact.kernels.forest.class_tree import new_classification
-from rexact.kernels.forest.classification import ONE_CLASS_SAMPLES, grow_class_trees, new_ballot
+from rexact.kernels.forest.classification import ONE_CLASS_SAMPLES, grow_class_trees, new_oob_votes
 from rexact.kernels.forest.columns import with_ties_as_in_r
 from rexact.kernels.forest.growth import Growth, new_growth
 from rexact.kernels.forest.permutation import new_permutation
@@ -61,10 +61,10 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
     permutation = new_permutation(growth, rounds, 1 + len(classes))
     if classes:
         _check_splittable(training)
-        ballot = new_ballot(size, cutoff)
+        oob = new_oob_votes(size, cutoff)
         task = new_classification(training.y.astype(np.uint32), weights, growth)
-        kernel = functools.partial(grow_class_trees, growth, task, ballot, permutation)
-        out_of_bag = ballot.times, ballot.votes, ballot.winners
+        kernel = functools.partial(grow_class_trees, growth, task, oob, permutation)
+        out_of_bag = oob.times, oob.votes, oob.winners
     else:
         estimates, regression = new_estimates(size), new_regression(training.y, growth)
         kernel = functools.partial(grow_regression_trees, growth, regression, estimates, permutation)

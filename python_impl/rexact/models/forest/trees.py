@@ -6,7 +6,7 @@ import numpy as np
 
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints, Ints32
-from rexact.kernels.forest.prediction import elect_classes, tally_trees
+from rexact.kernels.forest.prediction import tally_trees, winning_classes
 from rexact.kernels.forest.tree import Nodes, new_descent
 from rexact.parallel import run_all, thread_count
 from rexact.stream import Rng
@@ -53,7 +53,7 @@ class Trees(NamedTuple):
         """The winning class of each row. R breaks ties with draws that never reach `.Random.seed`."""
         winners = np.empty(len(votes), np.int32)
         scores = votes / len(self.sizes) / (self.cutoff if cutoff is None else cutoff)
-        elect_classes(scores, np.ones(len(votes), bool), winners, rng.for_hidden_draws())
+        winning_classes(scores, np.ones(len(votes), bool), winners, rng.for_hidden_draws())
         if (winners < 0).any():
             raise RexactError(
                 f"No tree has a class for row {winners.argmin()}: it reaches only empty leaves."

@@ -6,9 +6,9 @@ import numpy as np
 
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.simd.sixteen import LANES
 from rexact.kernels.svm.decisions import Expansion, decide
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.lanes import LANES
 from rexact.parallel import run_all
 
 # Multiplications in one job: a few milliseconds, enough to be worth a thread.

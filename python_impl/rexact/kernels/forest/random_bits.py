@@ -3,9 +3,10 @@
 from typing import Any
 
 from rexact.kernels.arrays import Ints, Words
-from rexact.kernels.forest.lanes import LANES, bits_of, load
-from rexact.kernels.forest.machine import inlined
 from rexact.kernels.generator import skip, uniform
+from rexact.kernels.jit import inlined
+from rexact.kernels.simd.eight import LANES, load
+from rexact.kernels.simd.operations import bits_of
 
 _EXACTLY_HALF = 0x80102204  # the word of the state that the Mersenne Twister's tempering turns into 2^31
 
@@ -18,8 +19,8 @@ def _above_half(words: Any) -> int:
 
 
 @inlined
-def flip_coins(state: Words, flips: Ints, count: int) -> None:
-    """Set bit i of `flips` if draw i is above a half. `count` is a multiple of 64."""
+def draw_bits(state: Words, random_bits: Ints, count: int) -> None:
+    """Set bit i of `random_bits` if draw i is above a half. `count` is a multiple of 64."""
     for word in range(count // 64):
         bits, position = 0, state[0] + 1
         if position + 64 <= len(state):
@@ -29,4 +30,4 @@ def flip_coins(state: Words, flips: Ints, count: int) -> None:
         else:
             for bit in range(64):
                 bits |= (uniform(state) > 0.5) << bit
-        flips[word] = bits
+        random_bits[word] = bits
