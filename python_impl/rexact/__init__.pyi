@@ -23,6 +23,7 @@ from .models.bagging import bagging as bagging
 from .models.c50 import c50 as c50
 from .models.c50 import c50_control as c50_control
 from .models.forest import random_forest as random_forest
+from .models.linear import glm as glm
 from .models.linear import lm as lm
 from .models.svm import svm as svm
 from .models.tuning import tune as tune

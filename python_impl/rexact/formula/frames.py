@@ -39,6 +39,14 @@ class Design(NamedTuple):
         )
         return layout_of(shapes, self.terms, self.intercept if intercept is None else intercept)
 
+    def block_in(self, newdata: Any) -> Doubles | None:
+        """New data that already are the matrix of x's numbers, unchecked. `frame` would take far longer."""
+        is_matrix = type(newdata) is np.ndarray and newdata.shape[1:] == (len(self.predictors),)
+        if not (is_matrix and self.formula is None and not self.offsets and newdata.dtype.kind in "fiu"):
+            return None
+        is_numeric = all(variable.kind == "numeric" for variable in self.predictors)
+        return newdata.astype(np.float64, copy=False) if is_numeric else None
+
     def frame(
         self,
         newdata: Any,
@@ -109,8 +117,12 @@ class Frame(NamedTuple):
         """A fresh array. Without an intercept, the first factor has a column for every level."""
         if self.block is not None and intercept is False:
             return self.data_matrix(order)
+        return np.asarray(self.model_columns(intercept).T, order=order)
+
+    def model_columns(self, intercept: bool | None = None, spare: int = 0) -> Doubles:
+        """The model matrix with a row for each of its columns, and `spare` further rows for the caller."""
         layout = self.design.layout(intercept)
-        return _finite(transposed_matrix(layout, self.predictors, self.size).T, layout.names, order)
+        return _finite(transposed_matrix(layout, self.predictors, self.size, spare).T, layout.names, "F").T
 
     def data_matrix(self, order: Literal["C", "F"] = "C", allow_infinite: bool = False) -> Doubles:
         """A fresh array, as R's `data.matrix`: levels are numbered from 1, and logicals are 0 or 1."""
@@ -134,7 +146,7 @@ def check_named(table: Table) -> None:
 
 
 def total_offset(offsets: Sequence[Variable]) -> Doubles | None:
-    return functools.reduce(np.add, (offset.values for offset in offsets)) if offsets else None
+    return np.sum([offset.values for offset in offsets], axis=0) if offsets else None
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,11 +1,10 @@
 """New data's levels, paired by name with those of the training data."""
 
-import warnings
 from typing import Literal
 
 import numpy as np
 
-from rexact.errors import RexactError
+from rexact.errors import RexactError, warn
 from rexact.formula.variables import Variable
 
 Unseen = Literal["fail", "missing"]
@@ -38,9 +37,8 @@ def _warn_of_mistaken_level(by_position: Variable, by_name: Variable) -> None:
     if mistaken.any():
         code = int(by_position.values[mistaken.argmax()])
         taken_for = repr(by_name.levels[code]) if code < len(by_name.levels) else "a level beyond the last"
-        warnings.warn(
+        warn(
             f"{by_name.name} has other levels in the new data than in training. rexact pairs them by name, "
             f"but R pairs them by position and would take {by_position.levels[code]!r} for {taken_for}. "
-            "For the same predictions, give the new data the training levels in both languages.",
-            stacklevel=6,
+            "For the same predictions, give the new data the training levels in both languages."
         )

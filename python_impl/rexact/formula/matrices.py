@@ -99,12 +99,13 @@ def _columns(variable: Variable, every_level: bool) -> NDArray[Any]:
     return np.where(gaps, np.nan, coded) if np.count_nonzero(gaps) else np.asarray(coded)
 
 
-def transposed_matrix(layout: Layout, variables: Sequence[Variable], size: int) -> Doubles:
+def transposed_matrix(layout: Layout, variables: Sequence[Variable], size: int, spare: int = 0) -> Doubles:
+    """With `spare` further rows of zeros."""
     if len(layout.names) * size > MAX_CELLS:
         widest = max(variables, key=lambda variable: len(variable.levels))
         cause = f" {widest.name} has {len(widest.levels):,} levels." if widest.levels else ""
         raise RexactError(f"A model matrix of {size:,} rows by {len(layout.names):,} is too large.{cause}")
-    matrix = np.empty((len(layout.names), size))
+    matrix = np.empty((len(layout.names) + spare, size))
     start = int(layout.intercept)
     matrix[:start] = 1
     for (index, every_level), *others in layout.parts:
@@ -115,4 +116,5 @@ def transposed_matrix(layout: Layout, variables: Sequence[Variable], size: int) 
                 block = (columns[:, None] * block).reshape(len(columns) * len(block), size)
         matrix[start : start + len(block)] = block
         start += len(block)
+    matrix[start:] = 0
     return matrix

@@ -8,6 +8,8 @@ import numpy as np
 from rexact import arithmetic
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles
+from rexact.kernels.linear.qr import multiply_by_q
+from rexact.qr import decomposed
 
 
 class Recurrence(NamedTuple):
@@ -17,34 +19,18 @@ class Recurrence(NamedTuple):
     norm2: Doubles
 
 
-def _reflect(normal: Doubles, rows: Doubles) -> None:
-    rows -= ((rows * normal).cumsum(axis=1)[:, -1:] / normal[0]) * normal
-
-
 def _orthogonal_powers(x: Doubles, degree: int) -> Doubles:
-    """Householder's QR, rounded step for step as R's is.
+    """Rounded step for step as in R.
 
     Contrasts that are equal in theory then differ in R's last bits, and a tree can split on that.
     """
     powers = np.array([arithmetic.power(x, k) for k in range(degree + 1)])
-    lengths = np.linalg.norm(powers, axis=1)
+    _, diagonal, rank = decomposed(powers, degree + 1, in_order=True)
+    if rank <= degree or not np.isfinite(diagonal).all():
+        raise RexactError(f"Orthogonal polynomials of degree {degree} cannot be computed accurately here.")
     basis = np.zeros_like(powers)
-    reflections = range(min(degree + 1, len(x) - 1))
-    for k in range(degree + 1):
-        normal = powers[k, k:]
-        length = float(np.sqrt((normal.astype(np.longdouble) ** 2).cumsum()[-1]))
-        if not length >= 1e-7 * lengths[k]:
-            raise RexactError(
-                f"Orthogonal polynomials of degree {degree} cannot be computed accurately here."
-            )
-        basis[k, k] = normal[0]
-        if k in reflections:
-            basis[k, k] = length if normal[0] < 0 else -length
-            normal *= -1 / basis[k, k]
-            normal[0] += 1
-            _reflect(normal, powers[k + 1 :, k:])
-    for k in reversed(reflections):
-        _reflect(powers[k, k:], basis[:, k:])
+    np.fill_diagonal(basis, diagonal)
+    multiply_by_q(powers, basis)
     return basis.T
 
 

@@ -1,16 +1,23 @@
 """Which rows a model uses: R's `subset` and `na.action`."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
 
-from rexact.errors import RexactError
+from rexact.errors import RexactError, check_choice, warn
 from rexact.formula.variables import Variable, variable_of
 from rexact.kernels.arrays import Ints
 
 Missing = Literal["omit", "fail", "pass"]
+NaAction = Literal["omit", "fail"]
+
+
+def checked_action(na_action: NaAction | None) -> NaAction | None:
+    """For a model that cannot fit incomplete rows. None leaves the choice to `frame_of`."""
+    if na_action is not None:
+        check_choice("na_action", na_action, ("omit", "fail"))
+    return na_action
 
 
 def positions_of(subset: Any, size: int) -> Ints:
@@ -41,4 +48,4 @@ def warn_of_dropped_rows(kept: int, size: int, remedy: str = "") -> None:
     """For a `predict` that, like R's, returns fewer predictions than it was given rows."""
     if kept < size:
         found = f"{size - kept} of {size} new rows have missing values and get no prediction, as in R."
-        warnings.warn(f"{found} {remedy}".rstrip(), stacklevel=4)
+        warn(f"{found} {remedy}".rstrip())

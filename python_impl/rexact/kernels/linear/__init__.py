@@ -1,1 +1,1 @@
-"""Least squares."""
+"""The QR decomposition, least squares, and the reweighting step of generalised linear models."""
