@@ -2,13 +2,16 @@
 
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Self
 
 from rparity.cores import core_count
 from rparity.errors import ParityError
-from rparity.running.process import run_job
+from rparity.running.process import Worker
+from rparity.running.scripts import run_job
 from rparity.workers.job import Job
+from rparity.workers.session import Side
 
 if TYPE_CHECKING:
     from rparity.trace import Trace
@@ -27,6 +30,8 @@ class Pool:
         self._positions: dict[str, str] = {}
         self._submitted = self._finished = 0
         self._bar: Any = None
+        self._workers: list[Worker] = []
+        self._kept: dict[Traces, list[Worker]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -34,18 +39,38 @@ class Pool:
     def __exit__(self, *exception: object) -> None:
         self._cancelled.set()
         self._executor.shutdown(cancel_futures=True)
+        with self._lock:
+            for worker in self._workers:
+                worker.close()
         if self._bar is not None:
             self._bar.close()
 
-    def submit(self, job: Job) -> Traces:
+    def start(self, side: Side, single_threaded: bool = False) -> Worker:
+        """A worker that ends with the pool, if it is not closed before."""
+        with self._lock:
+            if self._cancelled.is_set():
+                raise ParityError("interrupted")
+            self._workers.append(Worker(side, single_threaded, self._cancelled))
+            return self._workers[-1]
+
+    def submit(self, job: Job, keep: bool = False) -> Traces:
+        """With `keep`, the worker of a single run stays alive afterwards: see `worker_of`."""
         with self._lock:
             self._submitted += 1
-        return self._executor.submit(self._run, job)
+        kept: list[Worker] = []
+        traces = self._executor.submit(self._run, job, kept.append if keep else Worker.close)
+        if keep:
+            self._kept[traces] = kept
+        return traces
 
-    def _run(self, job: Job) -> "list[Trace]":
+    def worker_of(self, traces: Traces) -> Worker | None:
+        """The worker that gave these traces, if it was kept. Close it when done, to free its memory."""
+        return next(iter(self._kept.pop(traces, ())), None)
+
+    def _run(self, job: Job, afterwards: Callable[[Worker], None]) -> "list[Trace]":
         name = job.script.name
         try:
-            return run_job(job, self._cancelled, lambda position: self._show(name, position))
+            return run_job(job, self.start, afterwards, lambda position: self._show(name, position))
         except OSError as error:
             raise ParityError(f"{job.label} could not be run: {error}") from None
         finally:

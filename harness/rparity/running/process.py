@@ -1,126 +1,151 @@
-"""Runs one job in a process of its own, and leaves no process behind."""
+"""A worker process, which answers requests until it is closed, and leaves no process behind."""
 
 import contextlib
-import fcntl
 import os
-import signal
+import pickle
+import queue
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, Self, TypeVar
 
 from rparity.errors import ParityError
 from rparity.r_installation import r_search_path, require_r, steady_blas
-from rparity.workers.job import Job
-from rparity.workers.mailbox import Mailbox, receive, send
+from rparity.system import crash_of, guard_process_tree
+from rparity.workers.mailbox import Mailbox, read_messages, write_message
+from rparity.workers.session import Session, Side
 
-if TYPE_CHECKING:
-    from rparity.trace import Trace
+Answer = TypeVar("Answer")
 
-_POLL_SECONDS = 0.1
-
-
-def run_job(job: Job, cancelled: threading.Event, on_position: Callable[[str], None]) -> "list[Trace]":
-    """A trace for each run. Anything less than a finished script raises ParityError."""
-    if job.side == "R":
-        require_r()
-    if not job.script.is_file():
-        raise ParityError(f"the {job.side} script {job.label} does not exist.")
-    if not job.workdir.is_dir():
-        raise ParityError(f"the working directory {job.workdir} does not exist.")
-    with tempfile.TemporaryDirectory(prefix="rparity-", ignore_cleanup_errors=True) as folder:
-        mailbox = Mailbox(Path(folder))
-        send(mailbox.job, job)
-        with _worker(job, mailbox) as process:
-            in_time = _wait(process, job, mailbox, cancelled, on_position)
-        return _traces(job, mailbox, process.returncode if in_time else None)
+# How often a wait looks up to show progress. An answer ends it at once.
+_TICK_SECONDS = 0.1
 
 
-@contextlib.contextmanager
-def _worker(job: Job, mailbox: Mailbox) -> Iterator["subprocess.Popen[bytes]"]:
-    lifeline, held_end = os.pipe()
-    try:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rparity.workers", str(mailbox.folder), job.side],
-            env=_environment(job, mailbox.folder),
-            cwd=mailbox.folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
+class WorkerLostError(ParityError):
+    """The worker crashed, quit or ran out of time, and is closed."""
+
+    def __init__(self, side: Side, status: int | None, timeout: float) -> None:
+        self.timed_out = status is None
+        if status is None:
+            ending = f"timed out after {timeout:g} s. If it needs longer, raise the timeout."
+        elif crash := crash_of(status):
+            ending = f"{side} crashed: {crash}."
+        else:
+            cause = "q()" if side == "R" else "os._exit()"
+            ending = f"the script ended early, with exit status {status}, as after {cause}."
+        super().__init__(ending)
+
+
+class Worker:
+    """Starts at once, without waiting. One thread at a time may ask."""
+
+    def __init__(
+        self, side: Side, single_threaded: bool = False, cancelled: threading.Event | None = None
+    ) -> None:
+        if side == "R":
+            require_r()
+        self.side = side
+        self.is_closed = False
+        self._cancelled = cancelled or threading.Event()
+        self._closing = threading.Lock()
+        self._scratch = tempfile.TemporaryDirectory(prefix="rparity-", ignore_cleanup_errors=True)
+        self.mailbox = Mailbox(Path(self._scratch.name))
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "rparity.workers", self._scratch.name, side],
+            env=_environment(side, single_threaded, self.mailbox.folder),
+            cwd=self._scratch.name,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            pass_fds=[lifeline],
             start_new_session=True,
         )
-        # If we are killed outright our end closes, and the kernel ends the worker's group with SIGIO.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -process.pid)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        # R swallows SIGINT, and the tree includes any cluster workers that a script started.
+        self._kill = guard_process_tree(self._process)
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[bytes | int] = queue.SimpleQueue()
+        # Threads, since Windows cannot wait on a pipe with a time limit. The end of the pipe does not tell
+        # of a crash, because a script's forks keep it open.
+        pipes = self._process.stdin, self._process.stdout
+        threading.Thread(target=self._exchange, args=pipes, daemon=True).start()
+        threading.Thread(target=lambda: self._answers.put(self._process.wait()), daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def ask(
+        self,
+        request: Callable[[Session], Answer],
+        timeout: float,
+        has_advanced: Callable[[], bool] = lambda: False,
+    ) -> Answer:
+        """Runs `request(session)` in the worker. The request and its answer must be picklable.
+
+        If it raises, so does this, with ParityError, and the worker lives on; else see WorkerLostError.
+        `has_advanced` is called now and then during the wait, and True starts the clock again.
+        """
+        if self.is_closed:
+            raise ParityError(f"the {self.side} process has ended.")
+        self._requests.put(pickle.dumps(request, pickle.HIGHEST_PROTOCOL))
+        reply = None
         try:
-            yield process
+            reply = self._wait(timeout, has_advanced)
         finally:
-            # R swallows SIGINT, and the group includes any cluster workers that the script started.
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-    finally:
-        os.close(lifeline)
-        os.close(held_end)
+            if not isinstance(reply, bytes):  # a late answer must never be taken for the next one
+                self._end()
+        if not isinstance(reply, bytes):
+            raise WorkerLostError(self.side, reply, timeout)
+        answer: Answer
+        fault, answer = pickle.loads(reply)
+        if fault is not None:
+            raise ParityError(fault)
+        return answer
+
+    def close(self) -> None:
+        self._end()
+        self._scratch.cleanup()
+
+    def _end(self) -> None:
+        """The mailbox stays, to tell how far the worker got."""
+        with self._closing:
+            if not self.is_closed:
+                self.is_closed = True
+                self._kill()
+                self._process.wait()
+                self._requests.put(b"")
+
+    def _wait(self, timeout: float, has_advanced: Callable[[], bool]) -> bytes | int | None:
+        """An answer, an exit status, or None if the time ran out."""
+        deadline = time.monotonic() + timeout
+        while not self._cancelled.is_set() and time.monotonic() < deadline:
+            with contextlib.suppress(queue.Empty):
+                return self._answers.get(timeout=_TICK_SECONDS)
+            if has_advanced():
+                deadline = time.monotonic() + timeout
+        return None
+
+    def _exchange(self, requests: IO[bytes], answers: IO[bytes]) -> None:
+        with contextlib.suppress(OSError, StopIteration), answers, requests:
+            replies = read_messages(answers)
+            while request := self._requests.get():
+                write_message(requests, request)
+                self._answers.put(next(replies))
 
 
-def _environment(job: Job, scratch: Path) -> dict[str, str]:
+def _environment(side: Side, single_threaded: bool, scratch: Path) -> dict[str, str]:
     environment = {**os.environ, "TMPDIR": str(scratch), "PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
     if search := environment.get("PYTHONPATH"):  # the worker starts in another folder
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, search.split(os.pathsep)))
-    if job.runs > 1:  # the runs fill the cores already
+    if single_threaded:
         environment |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
-    if job.side == "R":
+    if side == "R":
         environment |= {"PATH": r_search_path(), "LC_ALL": "C.UTF-8", "LANGUAGE": "en", "CLI_NO_THREAD": "1"}
         environment |= {"R_PROFILE_USER": os.devnull, "R_ENVIRON_USER": os.devnull}
         environment |= {"OPENBLAS_NUM_THREADS": "1", **steady_blas()}  # R's last bits depend on both
     return environment
-
-
-def _wait(
-    process: "subprocess.Popen[bytes]",
-    job: Job,
-    mailbox: Mailbox,
-    cancelled: threading.Event,
-    on_position: Callable[[str], None],
-) -> bool:
-    """False if the time ran out. Over seeds, the clock starts again whenever a run finishes."""
-    finished, deadline = 0, time.monotonic() + job.timeout
-    while not cancelled.is_set() and time.monotonic() < deadline:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_POLL_SECONDS)
-            return True
-        if (count := mailbox.finished()) > finished:
-            finished, deadline = count, time.monotonic() + job.timeout
-        on_position(f"run {finished}/{job.runs}" if job.runs > 1 else f"line {mailbox.running()[1] or 0}")
-    return False
-
-
-def _traces(job: Job, mailbox: Mailbox, status: int | None) -> "list[Trace]":
-    finished = [run for run in range(job.runs) if mailbox.outcome(run).exists()]
-    outcomes = [receive(mailbox.outcome(run)) for run in finished]
-    for run, outcome in zip(finished, outcomes, strict=True):
-        if isinstance(outcome, str):
-            raise ParityError(_in_run(run) + outcome)
-    if len(outcomes) == job.runs:
-        return outcomes
-    run, line = mailbox.running()
-    raise ParityError(f"{_in_run(run)}{job.label}{f':{line}' if line else ''}: {_ending(job, status)}")
-
-
-def _in_run(run: int) -> str:
-    return f"in run {run} over seeds, " if run else ""
-
-
-def _ending(job: Job, status: int | None) -> str:
-    if status is None:
-        return f"timed out after {job.timeout:g} s. If it needs longer, raise the timeout."
-    if status < 0:
-        return f"{job.side} crashed: {signal.strsignal(-status)}."
-    cause = "q()" if job.side == "R" else "os._exit()"
-    return f"the script ended early, with exit status {status}, as after {cause}."

@@ -1,8 +1,11 @@
-"""The files through which a worker is asked, and answers."""
+"""The pipes through which a worker is asked and answers, and the files in which it leaves traces."""
 
 import pickle
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+_HEADER_BYTES = 8
 
 
 class Mailbox:
@@ -10,7 +13,6 @@ class Mailbox:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.job = folder / "job"
 
     def outcome(self, run: int) -> Path:
         """A Trace, or the text of a fault. Without this file the script did not finish."""
@@ -43,3 +45,17 @@ def send(path: Path, message: object) -> None:
 def receive(path: Path) -> Any:
     with path.open("rb") as file:
         return pickle.load(file)
+
+
+def write_message(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(_HEADER_BYTES))
+    pipe.write(message)
+    pipe.flush()
+
+
+def read_messages(pipe: IO[bytes]) -> Iterator[bytes]:
+    """Until the other end closes the pipe or dies."""
+    while length := int.from_bytes(pipe.read(_HEADER_BYTES)):
+        if len(message := pipe.read(length)) < length:
+            return
+        yield message

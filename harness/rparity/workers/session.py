@@ -1,0 +1,18 @@
+"""What a worker keeps from one request to the next."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from rparity.workers.mailbox import Mailbox
+
+if TYPE_CHECKING:
+    from rparity.workers.tracer import Language
+
+Side = Literal["R", "Python"]
+
+
+@dataclass
+class Session:
+    mailbox: Mailbox
+    language: "Language | None" = None  # of the script that has run here
+    kept: dict[str, Any] = field(default_factory=dict)  # whatever a request leaves for later ones
