@@ -34,13 +34,15 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class Margin:
-    """How far apart two means over seeds may lie."""
+    """How far apart two means over seeds may lie: the smaller of `size` and `sds` of R's seed-to-seed sds."""
 
-    size: float = 0.02
+    size: float | None = 0.02
     relative: bool = True
+    sds: float | None = None
 
     def __str__(self) -> str:
-        return f"{self.size * 100:g}%" if self.relative else f"{self.size:g}"
+        size = "" if self.size is None else f"{self.size * 100:g}%" if self.relative else f"{self.size:g}"
+        return " and ".join(filter(None, [size, self.sds and f"{self.sds:g} sd"]))
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,21 @@ class Rule:
 
     tolerance: Tolerance = Tolerance()
     up_to: frozenset[str] = frozenset()
-    margin: Margin = Margin()
+    margin: Margin = Margin(sds=2)
     distance_limit: float = 1.25
     reference: Reference | None = None
     accepted: Accepted | None = None
     reason: str = ""
+
+    @property
+    def spread_limit(self) -> float:
+        """Over seeds, the factor by which the two sides' sds may differ."""
+        return self.distance_limit**2
+
+    @property
+    def bias_limit(self) -> float:
+        """Over seeds, by how many of R's sds the two sides' mean vectors may differ."""
+        return 3 * (self.distance_limit - 1)
 
 
 @dataclass(frozen=True)

@@ -156,9 +156,10 @@ def test_unseeded_runs_do_not_share_a_stream(project):
         "a <- runif(1, 99, 100); b <- runif(1, 99, 100); c <- runif(1, 99, 100)",
         "import random, numpy, rexact\n"
         "a, b, c = random.uniform(99, 100), numpy.random.uniform(99, 100), rexact.runif(1, 99, 100)",
-        *("--seeds", 6),
+        *("--seeds", 4),
     )
-    assert outcome.verdicts == dict.fromkeys("abc", "pass")
+    for name in "abc":  # only a number that changes on both sides has its spread tested
+        assert "Python's spread is" in " ".join(outcome.values[name]["details"])
 
 
 def test_holding_every_seed_gives_no_margin(project):
@@ -188,18 +189,18 @@ def test_a_fault_in_a_later_run_is_an_error(project, r, python, words):
 
 
 def test_a_recording_holds_every_run(project):
-    settings = 'seeds = 6\n[experiments.demo.values]\nm = { reference = "50.0", reference_atol = 0.5 }'
+    settings = 'seeds = 16\n[experiments.demo.values]\nm = { reference = "50.0", reference_atol = 0.5 }'
     live = project.run(MEAN_R, MEAN_PYTHON, settings)
     assert project.rparity("record").status == 0
     recorded = project.rparity("run", "--recorded")
     assert (live.status, recorded.status) == (0, 0)
     assert live.text.split("found:")[1] == recorded.text.split("found:")[1]
-    assert "of R's 6 runs" in recorded.text
+    assert "of R's 16 runs" in recorded.text
 
     project.experiment(
         MEAN_R, f"{MEAN_PYTHON}\n{IN_RUN_2[1]} __import__('time').sleep(60)", f"timeout = 3\n{settings}"
     )
     assert "in run 2 over seeds, port.py:5: timed out" in project.rparity("run", "--recorded").text
 
-    project.experiment(MEAN_R, MEAN_PYTHON, settings.replace("6", "7"))
+    project.experiment(MEAN_R, MEAN_PYTHON, settings.replace("16", "17"))
     assert "is stale" in project.rparity("run", "--recorded").text

@@ -1,14 +1,11 @@
-"""The statistics of judging over seeds. Failing to find a difference is never a pass."""
+"""How a test over seeds comes out. Failing to find a difference is never a pass."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import numpy as np
 from scipy.special import ndtri, stdtrit
-
-from rparity.rules import Margin
-from rparity.values.model import Data
 
 CONFIDENCE = 0.95
 POWER = 0.9
@@ -24,73 +21,42 @@ class Equivalence:
     low: float  # each bound is one-sided
     high: float
     seeds_needed: int | None = None  # if undecided: how many would probably settle it
+    limit: float = 0.0  # what the estimate was held to
 
 
-def compare_means(r: Data, python: Data, margin: Margin) -> Equivalence:
-    """Two one-sided t tests on the differences run by run.
+class Excess(NamedTuple):
+    """By how much an estimate lies beyond one of its limits."""
 
-    Pairing is valid whether or not the sides share their data, and far sharper when they do.
-    """
-    differences = python - r
-    # A relative margin is taken run by run, so that the noise in R's own mean counts in the test.
-    limit = margin.size * r * math.copysign(1, r.mean()) if margin.relative else margin.size
-    excesses = [_mean_and_error(differences - limit), _mean_and_error(-differences - limit)]
-    mean, error = _mean_and_error(differences)
-    critical = _critical(len(r) - 1)
-    reach = critical * error
-    outcome, needed = _decide(excesses, critical, len(r))
-    # A few runs of a count or an error rate can tie by chance, and so seem free of noise.
-    if len(r) < FEWEST_RUNS and len(np.unique(differences.astype(np.float32))) < len(r):
-        outcome, needed = "undecided", max(needed or 0, FEWEST_RUNS)
-    return Equivalence(outcome, mean, mean - reach, mean + reach, needed)
+    size: float
+    error: float  # its standard error
+    reach: float  # from the estimate to its confidence bound
 
 
-def compare_distances(r: Data, python: Data, limit: float) -> Equivalence:
-    """How far Python's vectors lie from R's, against how far R's lie from each other. A row is a run.
-
-    The bounds come from a jackknife of the log ratio, which leaves out one run at a time.
-    """
-    runs = len(r)
-    across, within = _distances(r, python), _distances(r, r)
-    np.fill_diagonal(across, 0)  # like `within`, compare only runs with different seeds
-    with np.errstate(divide="ignore", invalid="ignore"):
-        estimate = float(np.log(across.sum() / within.sum()) / 2)
-        without = [each.sum() - each.sum(axis=0) - each.sum(axis=1) for each in (across, within)]
-        left_out = np.log(without[0] / without[1]) / 2
-        squares = np.square(left_out - left_out.mean())
-        error = math.sqrt(squares.mean() * (runs - 1))
-        # Satterthwaite's rule. With runs - 1, a vector whose elements move together passes 7% of the time.
-        freedom = float(np.fmin(runs - 1, squares.sum() ** 2 / np.square(squares).sum()))
-    error = error if math.isfinite(error) else math.inf
-    critical = _critical(freedom)
-    outcome, needed = _decide([(estimate - math.log(limit), error)], critical, runs)
-    reach = critical * error
-    with np.errstate(over="ignore"):
-        ratio, low, high = np.exp([estimate, estimate - reach, estimate + reach]).tolist()
-    return Equivalence(outcome, ratio, low, high, needed)
+def critical_value(freedom: float, skewness: float = 0.0) -> float:
+    """Student's, plus the first Cornish-Fisher term for the mean of a sample that is this skewed."""
+    student = float(stdtrit(freedom, CONFIDENCE))
+    return student + skewness * (2 * student**2 + 1) / (6 * math.sqrt(freedom + 1))
 
 
-def _distances(ours: Data, theirs: Data) -> Data:
-    """Squared distances between all rows. For text, the number of elements that differ."""
-    if ours.dtype == object:
-        return np.array([(theirs != row).sum(axis=1) for row in ours], float)
-    return np.array([np.square(theirs - row).sum(axis=1) for row in ours])
-
-
-def _mean_and_error(sample: Data) -> tuple[float, float]:
-    return float(sample.mean()), float(sample.std(ddof=1) / math.sqrt(len(sample)))
-
-
-def _critical(freedom: float) -> float:
-    return float(stdtrit(freedom, CONFIDENCE))
-
-
-def _decide(excesses: list[tuple[float, float]], critical: float, runs: int) -> tuple[Outcome, int | None]:
-    """Each excess over a limit comes with its standard error. Equivalence needs all of them below zero."""
-    if all(excess + critical * error < 0 for excess, error in excesses):
+def decide(excesses: Sequence[Excess], runs: int) -> tuple[Outcome, int | None]:
+    """Equivalence needs every excess to be below zero. With the outcome come the seeds needed."""
+    if all(excess.size + excess.reach < 0 for excess in excesses):
         return "equivalent", None
-    if any(excess - critical * error > 0 for excess, error in excesses):
+    if any(excess.size - excess.reach > 0 for excess in excesses):
         return "different", None
-    excess, error = max(excesses)
-    needed = runs * ((ndtri(CONFIDENCE) + ndtri(POWER)) * error / excess) ** 2 if excess else math.inf
+    needed = runs * _shortfall(max(excesses)) ** 2
     return "undecided", max(runs + 1, math.ceil(needed)) if math.isfinite(needed) else None
+
+
+def rarest_fault(runs: int) -> float:
+    """The share of runs in which a fault must show, for one of these to show it with CONFIDENCE."""
+    return float(1 - (1 - CONFIDENCE) ** (1 / runs))
+
+
+def _shortfall(excess: Excess) -> float:
+    """By what factor the error must shrink. The reach beyond a normal's shrinks by its square."""
+    if not excess.size:
+        return math.inf
+    normal = float(ndtri(CONFIDENCE) + ndtri(POWER)) * excess.error
+    beyond = max(0.0, excess.reach - float(ndtri(CONFIDENCE)) * excess.error)
+    return (normal + math.sqrt(normal**2 + 4 * beyond * abs(excess.size))) / (2 * abs(excess.size))

@@ -8,8 +8,10 @@ import numpy as np
 
 from rparity.compare.address import r_element
 from rparity.compare.comparison import Comparison
-from rparity.compare.equivalence import FEWEST_RUNS, Equivalence, compare_distances, compare_means
+from rparity.compare.equivalence import FEWEST_RUNS, Equivalence
 from rparity.compare.findings import Pair
+from rparity.compare.random_numbers import compare_agreeing_flags, compare_means, compare_spreads
+from rparity.compare.random_vectors import Distances, stray_element
 from rparity.compare.variation import LONG, is_noise, table_of, varying
 from rparity.errors import ParityError
 from rparity.rules import Rule
@@ -30,10 +32,11 @@ _CONSTANT_PORT = (
 @dataclass(frozen=True)
 class Tested:
     address: str
-    method: Literal["means", "distance", "scaled distance", "certain"]  # the last needs no statistics
+    method: Literal["means", "distance", "bias", "spread", "element", "agreement", "certain"]
     result: Equivalence = _CERTAIN
     r_mean: float = 0.0
     near_zero: bool = False  # R's runs leave even the sign of its mean in doubt
+    scaled: bool = False  # each element is in units of its own noise
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,17 @@ class _Runs:
         return _Runs(*(field[..., elements] for field in vars(self).values()))
 
 
-def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> list[Tested]:
+def judge_runs(
+    runs: Sequence[Comparison], rule: Rule, unfixed: str | None, drawn_apart: bool
+) -> list[Tested]:
     """No tests means that the ordinary rules decide, in every run.
 
     Raises ParityError if the value cannot be judged. `unfixed` says which data changed between runs.
+    `drawn_apart` says that the value may rest on random numbers that the two sides do not share.
     """
-    if all(run.agrees for run in runs) or all(run.mismatches for run in runs):
+    if all(run.agrees for run in runs):
+        return _agreeing_flags(runs, rule) if drawn_apart else []
+    if all(run.mismatches for run in runs):
         return []
     if len({tuple((pair.address, pair.r.data.shape) for pair in run.pairs) for run in runs}) > 1:
         raise ParityError("its size changes from run to run; compare a single number, such as its length")
@@ -74,8 +82,14 @@ def judge_runs(runs: Sequence[Comparison], rule: Rule, unfixed: str | None) -> l
             certain.append(Tested(pairs[0].address.r, "certain"))
             continue
         for address, elements in _parts(pairs[0], differs):
-            tests += _test(address, table.take(elements), rule, unfixed)
+            tests += _test(address, table.take(elements), rule, unfixed, pairs[0].r.kind == "logical")
     return certain + tests if tests else []
+
+
+def _agreeing_flags(runs: Sequence[Comparison], rule: Rule) -> list[Tested]:
+    flags = [pair for pair in runs[0].pairs if pair.r.kind == "logical" and 0 < pair.r.data.size < LONG]
+    result = compare_agreeing_flags(len(runs), rule.margin)
+    return [Tested(pair.address.r, "agreement", result) for pair in flags]
 
 
 def _table(pairs: Sequence[Pair], differs: Mask) -> _Runs | None:
@@ -110,7 +124,7 @@ def _parts(pair: Pair, differs: Mask) -> Iterator[tuple[str, Data]]:
     return ((address, elements) for address, elements in parts if differs[elements].any())
 
 
-def _test(address: str, runs: _Runs, rule: Rule, unfixed: str | None) -> list[Tested]:
+def _test(address: str, runs: _Runs, rule: Rule, unfixed: str | None, are_flags: bool) -> list[Tested]:
     changing = runs.r_varies | runs.python_varies
     # Among predicted classes, a few may come out one way in all of R's runs and the other way in the port's.
     are_classes = runs.r.dtype == object or (runs.r == np.round(runs.r)).all()
@@ -122,29 +136,39 @@ def _test(address: str, runs: _Runs, rule: Rule, unfixed: str | None) -> list[Te
     if used.r.dtype != object and not (np.isfinite(used.r).all() and np.isfinite(used.python).all()):
         raise ParityError(f"{address} is infinite in some runs")
     if len(changing) == 1:
-        return [_test_means(address, runs.r[:, 0], runs.python[:, 0], rule)]
+        return list(_test_number(address, runs, rule, are_flags))
     _check_distance_applies(address, runs, unfixed)
-    return list(_test_distances(address, used, rule.distance_limit))
+    return list(_test_vector(address, used, np.flatnonzero(changing | runs.differs), rule))
 
 
-def _test_means(address: str, r: Data, python: Data, rule: Rule) -> Tested:
+def _test_number(address: str, runs: _Runs, rule: Rule, is_flag: bool) -> Iterator[Tested]:
+    r, python = runs.r[:, 0], runs.python[:, 0]
     if r.dtype == object:
         raise ParityError(f"{address} is text that changes with the seed; compare a number instead")
+    is_flag = is_flag or bool(np.isin([r, python], (0, 1)).all())
     near_zero = bool(r.min() <= 0 <= r.max())
-    return Tested(address, "means", compare_means(r, python, rule.margin), float(r.mean()), near_zero)
+    yield Tested(address, "means", compare_means(r, python, rule.margin, is_flag), float(r.mean()), near_zero)
+    if runs.r_varies.all() and not is_flag:  # a flag's spread follows from its mean
+        yield Tested(address, "spread", compare_spreads(r, python, rule.spread_limit))
 
 
-def _test_distances(address: str, runs: _Runs, limit: float) -> Iterator[Tested]:
-    yield Tested(address, "distance", compare_distances(runs.r, runs.python, limit))
+def _test_vector(address: str, runs: _Runs, positions: Data, rule: Rule) -> Iterator[Tested]:
+    yield from _test_distances(address, Distances(runs.r, runs.python), rule)
     if runs.r.dtype == object:
         return
+    if stray := stray_element(runs.r, runs.python, 2 * rule.spread_limit):
+        yield Tested(f"{address}[{positions[stray[0]] + 1}]", "element", stray[1])
     # Counts and shares of votes repeat themselves, and a few runs say little about their noise.
     smooth = runs.take(runs.r_varies & np.diff(np.sort(runs.r, axis=0), axis=0).all(axis=0))
     noise = np.hypot(smooth.r.std(axis=0), smooth.python.std(axis=0))
     if len(noise) and noise.max() > _UNEVEN_NOISE * noise.min():
-        yield Tested(
-            address, "scaled distance", compare_distances(smooth.r / noise, smooth.python / noise, limit)
-        )
+        yield from _test_distances(address, Distances(smooth.r / noise, smooth.python / noise), rule, True)
+
+
+def _test_distances(address: str, distances: Distances, rule: Rule, scaled: bool = False) -> Iterator[Tested]:
+    yield Tested(address, "distance", distances.distance(rule.distance_limit), scaled=scaled)
+    yield Tested(address, "bias", distances.bias(rule.bias_limit), scaled=scaled)
+    yield Tested(address, "spread", distances.spread(rule.spread_limit), scaled=scaled)
 
 
 def _check_distance_applies(address: str, runs: _Runs, unfixed: str | None) -> None:

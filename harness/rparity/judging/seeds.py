@@ -1,9 +1,10 @@
 """The verdict on one value from all runs over seeds."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rparity.compare.equivalence import CONFIDENCE, Equivalence
+from rparity.compare.equivalence import CONFIDENCE, Equivalence, rarest_fault
 from rparity.compare.over_seeds import Tested, judge_runs
 from rparity.compare.reference import published
 from rparity.config.model import MAX_SEEDS
@@ -17,25 +18,33 @@ _MOST_TESTS = 6
 _WORST_FIRST = ("different", "undecided", "equivalent")
 
 
-def judge_over_seeds(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
+def judge_over_seeds(cases: Sequence[Case], unfixed: str | None, drawn_apart: bool = False) -> ValueResult:
     """Run 0 is the scripts as they stand, so it alone is held to a published number."""
-    result = _equivalence(cases, unfixed)
+    result = _equivalence(cases, unfixed, drawn_apart)
     if (distribution := _distribution(cases)) is not None:
         result = replace(result, distribution=distribution, notes=(*result.notes, *_standing(distribution)))
     return against_published(cases[0], result)
 
 
-def _equivalence(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
+def blind_spot(runs: int) -> str:
+    """What a pass leaves open."""
+    return (
+        f"A fault that shows in fewer than {100 * rarest_fault(runs):.2g}% of runs "
+        f"could have been missed by these {runs:,}."
+    )
+
+
+def _equivalence(cases: Sequence[Case], unfixed: str | None, drawn_apart: bool) -> ValueResult:
     name, rule = cases[0].request.name, cases[0].request.rule
     if incomplete := next((case for case in cases if case.is_incomplete), None):
         return against_each_other(incomplete)
     try:
-        tests = judge_runs([case.comparison for case in cases], rule, unfixed)
+        tests = judge_runs([case.comparison for case in cases], rule, unfixed, drawn_apart)
     except ParityError as error:
         return ValueResult(name, "error", details=(f"It cannot be judged over seeds: {error}.",))
     if not tests:
         return _by_ordinary_rules(cases)
-    tests.sort(key=lambda test: (_WORST_FIRST.index(test.result.outcome), -abs(test.result.estimate)))
+    tests.sort(key=_rank)
     lead = tests[0]
     passes = lead.result.outcome == "equivalent"
     shown = [test for test in tests if passes or test.result.outcome != "equivalent"][:_MOST_TESTS]
@@ -49,6 +58,11 @@ def _equivalence(cases: Sequence[Case], unfixed: str | None) -> ValueResult:
         details=tuple(_finding(test, rule, len(cases)) for test in shown),
         hints=() if passes else tuple(_hints(shown, rule)),
     )
+
+
+def _rank(test: Tested) -> tuple[int, bool, float]:
+    is_main = test.method in ("means", "distance")
+    return _WORST_FIRST.index(test.result.outcome), not is_main, -abs(test.result.estimate) * is_main
 
 
 def _by_ordinary_rules(cases: Sequence[Case]) -> ValueResult:
@@ -72,32 +86,65 @@ def _cells(test: Tested, rule: Rule) -> tuple[str, str]:
     """The difference and the tolerance, for a table."""
     if test.method == "certain":
         return "in every run", str(rule.tolerance)
+    result = test.result
     if test.method == "means":
-        return _gap(test, test.result.estimate, rule), f"margin {rule.margin}"
-    return f"ratio {test.result.estimate:.2f}", f"ratio below {rule.distance_limit:g}"
+        return _gap(test, result.estimate, rule), f"margin {_margin(test, rule)}"
+    if test.method == "agreement":
+        return "none seen", f"margin {100 * result.limit:g}%"
+    if test.method in ("bias", "element"):
+        return f"bias {result.estimate:.2f} sd", f"bias below {result.limit:.2g} sd"
+    if test.method == "spread":
+        return f"spread ratio {result.estimate:.2f}", f"ratio {_both_ways(result.limit)}"
+    return f"ratio {result.estimate:.2f}", f"ratio below {rule.distance_limit:g}"
+
+
+def _is_relative(test: Tested, rule: Rule) -> bool:
+    return rule.margin.relative and not test.near_zero
 
 
 def _gap(test: Tested, size: float, rule: Rule) -> str:
-    if rule.margin.relative and not test.near_zero:
-        return f"{100 * size / abs(test.r_mean):+.3g}%"
-    return f"{size:+.3g}"
+    return f"{100 * size / abs(test.r_mean):+.3g}%" if _is_relative(test, rule) else f"{size:+.3g}"
+
+
+def _margin(test: Tested, rule: Rule) -> str:
+    """The part of it that binds."""
+    size, sds, limit = rule.margin.size, rule.margin.sds, test.result.limit
+    if size is not None and math.isclose(limit, size * (abs(test.r_mean) if rule.margin.relative else 1)):
+        return str(replace(rule.margin, sds=None))
+    return f"{_gap(test, limit, rule).lstrip('+')} = {sds:g} sd"
+
+
+def _both_ways(limit: float) -> str:
+    return f"{1 / limit:.2g} to {limit:.2g}"
 
 
 def _finding(test: Tested, rule: Rule, runs: int) -> str:
-    result = test.result
     if test.method == "certain":
         return f"{test.address}: different. Some of it differs whatever the seed, and so gets no margin."
+    result = test.result
+    return f"{test.address}: {result.outcome} over {runs} seeds. {_found(test, rule)}.{_outlook(result)}"
+
+
+def _found(test: Tested, rule: Rule) -> str:
+    result = test.result
     interval = f"{2 * CONFIDENCE - 1:.0%} interval"
     if test.method == "means":
         estimate, low, high = (_gap(test, size, rule) for size in (result.estimate, result.low, result.high))
-        found = f"Python's mean is off by {estimate} ({interval} {low} to {high}; margin {rule.margin})"
-    else:
-        units = ", with each element in units of its own noise" if test.method == "scaled distance" else ""
-        found = (
-            f"Python lies {result.estimate:.2f} times as far from R as R from itself{units} "
-            f"({interval} {result.low:.2f} to {result.high:.2f}; limit {rule.distance_limit:g})"
+        return (
+            f"Python's mean is off by {estimate} ({interval} {low} to {high}; margin {_margin(test, rule)})"
         )
-    return f"{test.address}: {result.outcome} over {runs} seeds. {found}.{_outlook(result)}"
+    if test.method == "agreement":
+        return (
+            f"The sides draw other numbers, so a flag that agrees in these runs may differ in "
+            f"{100 * result.high:.2g}% of others (margin {100 * result.limit:g}%)"
+        )
+    size = f"{result.estimate:.2f}"
+    found, limit = {
+        "distance": (f"Python lies {size} times as far from R as R from itself", f"{result.limit:.3g}"),
+        "spread": (f"Python's spread is {size} times R's", _both_ways(result.limit)),
+    }.get(test.method, (f"Python's mean is off by {size} of R's sds", f"{result.limit:.2g}"))
+    units = ", with each element in units of its own noise" if test.scaled else ""
+    return f"{found}{units} ({interval} {result.low:.2f} to {result.high:.2f}; limit {limit})"
 
 
 def _outlook(result: Equivalence) -> str:
@@ -114,8 +161,10 @@ def _hints(tests: Sequence[Tested], rule: Rule) -> Iterator[str]:
     if rule.margin.relative and any(test.near_zero for test in tests):
         yield (
             "R's runs lie around zero, where a relative margin leaves next to no room. "
-            "Set an absolute one, such as --margin 0.01."
+            "Set an absolute one, such as --margin 0.01, or one in R's sds, such as --margin 1sd."
         )
+    elif any(test.method == "means" and test.result.limit == 0 for test in tests):
+        yield "R's value never changes, so its sd leaves no room. Set a margin, such as --margin 1%."
 
 
 def _distribution(cases: Sequence[Case]) -> Distribution | None:

@@ -12,12 +12,12 @@ from rparity.values.from_python import from_python
 TRUTH = np.linspace(1, 50, 40)
 
 
-def judged(r, python, runs=20, **rule):
+def judged(r, python, runs=20, drawn_apart=False, **rule):
     """Each side is a function of its own generator."""
     request = Request("x", Selector("x"), Selector("x"), Rule(**rule))
     ours, theirs = np.random.default_rng(1), np.random.default_rng(2)
     cases = [Case(request, from_python(r(ours)), from_python(python(theirs))) for _ in range(runs)]
-    result = judge_over_seeds(cases, None)
+    result = judge_over_seeds(cases, None, drawn_apart)
     return result.verdict, " ".join([*result.details, *result.hints])
 
 
@@ -27,6 +27,10 @@ def number(rng):
 
 def vector(rng):
     return rng.normal(TRUTH, 1)
+
+
+def long(rng, stray=0):
+    return rng.normal(np.arange(1000), 1) + np.append(np.zeros(999), stray)
 
 
 def classes(rng, flips=0.1):
@@ -53,7 +57,7 @@ def with_gaps(rng):
     return np.append(vector(rng), [np.nan, np.inf])
 
 
-@pytest.mark.parametrize("side", [number, vector, classes, short, uneven, matrix, frame, with_gaps])
+@pytest.mark.parametrize("side", [number, vector, long, classes, short, uneven, matrix, frame, with_gaps])
 def test_a_sound_port_passes(side):
     verdict, text = judged(side, side)
     assert verdict == "pass"
@@ -62,7 +66,18 @@ def test_a_sound_port_passes(side):
 
 FAILURES = {
     "a biased number": (number, lambda rng: number(rng) + 5, "different over 20 seeds"),
-    "a noisy number": (number, lambda rng: rng.normal(100, 10), "seeds would settle it"),
+    "a doubtful number": (number, lambda rng: number(rng) + 0.9, "seeds would settle it"),
+    "a noisy number": (number, lambda rng: rng.normal(100, 10), "Python's spread is"),
+    "a quiet number": (number, lambda rng: rng.normal(100, 0.1), "Python's spread is 0.1"),
+    "a number within 2%": (
+        lambda rng: rng.normal(0.99, 0.001),
+        lambda rng: rng.normal(0.975, 0.001),
+        "= 2 sd",
+    ),
+    "a constant original": (lambda rng: 100.0, lambda rng: rng.normal(100, 0.01), "its sd leaves no room"),
+    "a quiet vector": (vector, lambda rng: rng.normal(TRUTH, 0.1), "Python's spread is 0.1"),
+    "a vector off by an sd": (vector, lambda rng: rng.normal(TRUTH + 1, 0.75), "of R's sds"),
+    "one element of many": (long, lambda rng: long(rng, 10), "x[1000]: different"),
     "a biased vector": (vector, lambda rng: vector(rng) + 2, "times as far from R"),
     "a noisy vector": (vector, lambda rng: rng.normal(TRUTH, 3), "different"),
     "worse classes": (classes, lambda rng: classes(rng, 0.4), "different"),
@@ -118,6 +133,16 @@ def test_the_user_sets_the_margin_and_the_limit():
 
     assert judged(near_zero, near_zero, margin=Margin(0.02, relative=False))[0] == "pass"
     assert judged(vector, lambda rng: vector(rng) + 2, distance_limit=2)[0] == "pass"
+
+
+def test_a_flag_that_agrees_by_chance_is_undecided():
+    def flag(rng):
+        return True
+
+    assert judged(flag, flag, runs=6)[0] == "pass"
+    verdict, text = judged(flag, flag, runs=6, drawn_apart=True)
+    assert (verdict, "may differ in 39% of others" in text, "About 149 seeds" in text) == ("fail", True, True)
+    assert judged(flag, flag, runs=149, drawn_apart=True)[0] == "pass"
 
 
 def test_a_vector_needs_five_seeds():
