@@ -89,7 +89,7 @@ def test_a_missing_predictor_gives_a_missing_mean():
     [
         ("lm", "y ~ x", {"times": 0}, "times must be"),
         ("lm", "y ~ x", {"times": 2, "size": 151}, "151 from 150"),
-        ("lm", "y ~ x", {"times": 2, "weights": 1}, "does not support weights"),
+        ("lm", "y ~ x", {"times": 2, "contrasts": 1}, "does not support contrasts"),
         ("svm", "a ~ x", {"times": 2}, "prediction to be averaged must hold numbers"),
     ],
 )
