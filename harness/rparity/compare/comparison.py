@@ -8,7 +8,7 @@ from rparity.compare.findings import Mismatch, Pair, Unjudged
 from rparity.compare.forgiveness import forgive
 from rparity.compare.structure import align
 from rparity.rules import Rule
-from rparity.values.model import Value
+from rparity.values.model import Model, Part, Value
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Comparison:
     differences: tuple[Difference, ...]
     unjudged: tuple[Unjudged, ...]
     largest: float
+    lenient: tuple[Part, ...] = ()  # the parts of models that agree only by a tolerance of their own
 
     @property
     def differs(self) -> bool:
@@ -42,4 +43,16 @@ def compare(r: Value, python: Value, rule: Rule, address: Address) -> Comparison
         differences=tuple(difference for difference in measured if len(difference.positions)),
         unjudged=tuple(finding for finding in findings if isinstance(finding, Unjudged)),
         largest=max((difference.largest for difference in measured), default=0.0),
+        lenient=tuple(
+            each.pair.part
+            for each in measured
+            if each.pair.part and not len(each.positions) and each.largest > rule.tolerance.rtol
+            if each.tolerance != rule.tolerance
+        ),
     )
+
+
+def compare_part(part: Part, python: Value, rule: Rule, address: Address) -> Comparison:
+    """One part of R's model, at `address`, against numbers that the port gives on their own."""
+    r, loose = (Model("", (each,), family="part") for each in (part, Part(part.name, python)))
+    return compare(r, loose, rule, address)

@@ -1,7 +1,7 @@
 """Holds every element of two paired arrays to the tolerance."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,11 +23,15 @@ class Difference:
     positions: Data  # of the elements that disagree, in the flattened arrays
     sizes: Data  # their relative differences (seconds for times); inf where there is no such thing
     largest: float  # over all elements, whether they agree or not
+    tolerance: Tolerance  # the one that it was held to
 
 
 @np.errstate(all="ignore")
 def compare_elements(pair: Pair, tolerance: Tolerance) -> Difference:
     r, python = pair.r, pair.python
+    # An rtol that is set on the value itself replaces a part's own.
+    if pair.part and pair.part.rtol and tolerance.whole_numbers_exact:
+        tolerance = replace(tolerance, rtol=max(tolerance.rtol, pair.part.rtol))
     r_gaps, python_gaps = r.gaps.ravel(), python.gaps.ravel()
     # A float nan may stand for NA or NaN, but a missing value only for NA.
     wrong = (r_gaps != python_gaps) | (python.missing.ravel() & ~r.missing.ravel())
@@ -44,7 +48,7 @@ def compare_elements(pair: Pair, tolerance: Tolerance) -> Difference:
     wrong_sizes[present[positions]] = sizes[wrong[unequal]]
     # Noise around a true zero has no meaningful relative size.
     largest = max(sizes[np.isfinite(sizes)].max(initial=0.0), wrong_sizes.max(initial=0.0))
-    return Difference(pair, positions, wrong_sizes, float(largest))
+    return Difference(pair, positions, wrong_sizes, float(largest), tolerance)
 
 
 def _comparable(array: Array) -> Data:
@@ -93,6 +97,9 @@ def as_numbers(data: Data) -> Data:
 def _noise_floor(pair: Pair, positions: Data, rtol: float) -> Data | float:
     """Centred data and residuals hold zeros that are only zero up to the rounding of larger numbers."""
     r = pair.r
+    if pair.part and (own := pair.part.scale) is not None and own.size in (1, r.data.size):
+        sizes: Data = np.nan_to_num(own.ravel()[positions % own.size], posinf=0)
+        return rtol * sizes
     labels = (r.labels[0], pair.python.labels[0])
     is_named = r.data.ndim == 1 and any(each is not None and each.dtype == object for each in labels)
     if is_named or len(r.data) < NOISY_FROM or r.data.dtype.kind != "f":

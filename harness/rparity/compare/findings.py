@@ -6,7 +6,7 @@ from typing import Literal
 
 from rparity.compare.address import Address
 from rparity.values.display import describe, some
-from rparity.values.model import Array, Data, Value
+from rparity.values.model import Array, Data, Part, Value
 from rparity.values.names import match_names
 
 
@@ -19,6 +19,7 @@ class Pair:
     python: Array
     is_row_labels: bool = False
     python_rows: Data | None = None  # where each row stood in Python, if they were put in R's order
+    part: Part | None = None  # of the model that they belong to, with its tolerance
 
 
 @dataclass(frozen=True)

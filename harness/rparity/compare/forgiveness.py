@@ -14,6 +14,7 @@ from rparity.values.python_arrays import from_scalars
 
 @np.errstate(all="ignore")
 def forgive(pairs: list[Pair], up_to: frozenset[str]) -> list[Pair]:
+    pairs = [_signs_matched(pair) if pair.part and pair.part.any_sign else pair for pair in pairs]
     for kind, undo in (("index_base", _counted_from_one), ("sign", _signs_matched)):
         pairs = _undone(pairs, undo) if kind in up_to else pairs
     if "row_order" in up_to:
@@ -118,10 +119,12 @@ def _in_r_order(pairs: list[Pair], any_labels: bool) -> list[Pair]:
         if length > 1 and (keys := _sort_keys(table)):
             r_order, python_order = (np.lexsort([key[side] for key in reversed(keys)]) for side in (0, 1))
             orders[length][r_order] = python_order
-    return [
-        replace(pair, python=pair.python.take(orders[len(pair.r.data)]), python_rows=orders[len(pair.r.data)])
-        for pair in pairs
-    ]
+    return [_reordered(pair, orders[len(pair.r.data)]) for pair in pairs]
+
+
+def _reordered(pair: Pair, order: Data) -> Pair:
+    rows = order if pair.python_rows is None else pair.python_rows[order]
+    return replace(pair, python=pair.python.take(order), python_rows=rows)
 
 
 def _sort_keys(table: list[Pair]) -> list[tuple[Data, Data]]:

@@ -17,7 +17,8 @@ from rparity.compare.findings import (
     other_structure,
     other_texts,
 )
-from rparity.values.model import Array, Frame, Items, Labels, Null, Opaque, Value, plain
+from rparity.compare.models import align_models
+from rparity.values.model import Array, Frame, Items, Labels, Model, Null, Opaque, Value, plain
 from rparity.values.names import as_label, match_names, same_name
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -40,6 +41,8 @@ class _Aligner:
                     yield Unjudged(
                         f"{side}'s {path} is {value.why}", value.refused or not isinstance(r, Opaque)
                     )
+        elif isinstance(r, Model) or isinstance(python, Model):
+            yield from align_models(r, python, address, self.values)
         elif isinstance(r, Null) or isinstance(python, Null):
             if not (_is_nothing(r) and _is_nothing(python)):
                 yield other_structure(r, python, address)

@@ -18,7 +18,7 @@ _MOST_ELEMENTS = 3
 
 def details_of(comparison: Comparison, tolerance: Tolerance) -> list[str]:
     parts = [[mismatch.text] for mismatch in comparison.mismatches[:_MOST_PARTS]]
-    parts += [list(_elements(difference, tolerance)) for difference in comparison.differences[:_MOST_PARTS]]
+    parts += [list(_elements(difference)) for difference in comparison.differences[:_MOST_PARTS]]
     unshown = len(comparison.mismatches) + len(comparison.differences) - len(parts[:_MOST_PARTS])
     lines = [line for part in parts[:_MOST_PARTS] for line in part]
     lines += [f"{unshown:,} more parts differ"] if unshown else []
@@ -34,8 +34,16 @@ def difference_of(comparison: Comparison) -> str:
     return f"{comparison.largest:.2g}"
 
 
-def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
-    pair, count = difference.pair, len(difference.positions)
+def tolerance_notes(comparison: Comparison) -> list[str]:
+    """Which parts of a model needed a tolerance of their own, and why they have it."""
+    names: dict[tuple[float | None, str], dict[str, None]] = {}
+    for part in comparison.lenient:
+        names.setdefault((part.rtol, part.reason), {})[part.name] = None
+    return [f"{', '.join(each)}: held to {rtol:g}, since {reason}." for (rtol, reason), each in names.items()]
+
+
+def _elements(difference: Difference) -> Iterator[str]:
+    pair, count, tolerance = difference.pair, len(difference.positions), difference.tolerance
     is_whole_value = (
         pair.r.data.size == 1 and not pair.is_row_labels and pair.address.r.replace(".", "_").isidentifier()
     )
@@ -50,7 +58,8 @@ def _elements(difference: Difference, tolerance: Tolerance) -> Iterator[str]:
             unit = next((unit for unit in ("days", "hours") if size >= SECONDS_PER[unit]), "secs")
             line += f"   {size / SECONDS_PER[unit]:.7g} {unit} apart"
         elif math.isfinite(size):
-            are_whole = all(text.lstrip("-").isdecimal() for text in (r, python)) and len(r) < 16
+            numbers = (each.data.flat[position] for each in (pair.r, pair.python))
+            are_whole = all(number.imag == 0 and number.real % 1 == 0 for number in numbers) and len(r) < 16
             are_whole = are_whole or size <= tolerance.rtol  # nothing else fails so narrowly
             is_exact = are_whole and tolerance.whole_numbers_exact and not tolerance.atol
             limit = "whole numbers must be equal" if is_exact else f"allowed {tolerance}"
@@ -69,6 +78,8 @@ def _address(difference: Difference, position: int) -> Address | str:
     pair = difference.pair
     if pair.is_row_labels:
         return f"label {position + 1} of {pair.address.r}"
+    if pair.part:
+        return pair.address.r + r_element(pair.r, position)
     row, rest = divmod(position, pair.r.data.size // len(pair.r.data))
     if pair.python_rows is not None:
         row = int(pair.python_rows[row])

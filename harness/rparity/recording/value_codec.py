@@ -9,10 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from rparity.values.model import Array, Data, Frame, Items, Labels, Null, Opaque, Value
+from rparity.values.model import Array, Data, Frame, Items, Model, Null, Opaque, Part, Value
 
 CONTENTS = "traces.json"
 Json = Any
+
+_ARRAY_DETAILS = ("ordered", "unit", "zone", "frequency", "counted")
+_PART_DETAILS = ("name", "rtol", "reason", "any_sign")
 
 
 def digest(content: bytes) -> str:
@@ -37,19 +40,33 @@ class Encoder:
             case Array():
                 return {
                     "type": "array",
-                    **{key: getattr(value, key) for key in ("kind", "levels", "ordered", "unit", "zone")},
+                    **{key: getattr(value, key) for key in ("kind", "levels", *_ARRAY_DETAILS)},
                     "data": self._array(value.data),
                     "missing": self._array(value.missing),
                     "labels": [self._array(labels) for labels in value.labels],
+                    "codes": self._array(value.codes),
                 }
             case Frame(columns, names, rows, row_labels):
                 parts, labels = list(map(self.value, columns)), self._array(row_labels)
                 return {"type": "frame", "parts": parts, "names": names, "rows": rows, "row_labels": labels}
             case Items(items, names):
                 return {"type": "list", "parts": list(map(self.value, items)), "names": names}
+            case Model(kind, members, core, family, data):
+                return {
+                    "type": "model",
+                    "kind": kind,
+                    "family": family,
+                    "core": core,
+                    "members": list(map(self._part, members)),
+                    "data": None if data is None else self.value(data),
+                }
             case Opaque():
                 return {"type": "opaque", **asdict(value)}
         return {"type": "null"}
+
+    def _part(self, part: Part) -> Json:
+        details = {key: getattr(part, key) for key in _PART_DETAILS}
+        return {**details, "value": self.value(part.value), "scale": self._array(part.scale)}
 
     def _array(self, array: Data | None) -> str | None:
         if array is None:
@@ -74,20 +91,29 @@ def decode_value(node: Json, archive: zipfile.ZipFile) -> Value:
     match node["type"]:
         case "array":
             data, missing = _array(node["data"], archive), _array(node["missing"], archive)
-            labels = tuple(_labels(name, archive) for name in node["labels"])
-            return Array(
-                node["kind"], data, missing, labels, levels, node["ordered"], node["unit"], node["zone"]
-            )
+            labels = tuple(_optional(name, archive) for name in node["labels"])
+            details = {key: node[key] for key in _ARRAY_DETAILS if key in node}  # format 1 has fewer
+            codes = _optional(node.get("codes"), archive)
+            return Array(node["kind"], data, missing, labels, levels, codes=codes, **details)
         case "frame":
-            return Frame(parts, names, node["rows"], _labels(node["row_labels"], archive))
+            return Frame(parts, names, node["rows"], _optional(node["row_labels"], archive))
         case "list":
             return Items(parts, names)
+        case "model":
+            members = tuple(_part(member, archive) for member in node["members"])
+            plain = None if node["data"] is None else decode_value(node["data"], archive)
+            return Model(node["kind"], members, tuple(map(tuple, node["core"])), node["family"], plain)
         case "opaque":
             return Opaque(node["why"], node["refused"])
     return Null()
 
 
-def _labels(name: str | None, archive: zipfile.ZipFile) -> Labels:
+def _part(node: Json, archive: zipfile.ZipFile) -> Part:
+    value, scale = decode_value(node["value"], archive), _optional(node["scale"], archive)
+    return Part(value=value, scale=scale, **{key: node[key] for key in _PART_DETAILS})
+
+
+def _optional(name: str | None, archive: zipfile.ZipFile) -> Data | None:
     return None if name is None else _array(name, archive)
 
 

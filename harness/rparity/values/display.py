@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.values.model import SECONDS_PER, Array, Frame, Items, Null, Value
+from rparity.values.model import SECONDS_PER, Array, Frame, Items, Model, Null, Value
 
 _NOUNS = {"logical": "logicals", "number": "numbers", "text": "strings", "time": "times"}
 _LONGEST_TEXT = 60
@@ -28,6 +28,8 @@ def describe(value: Value) -> str:
             return f"a frame of {value.rows:,} x {len(value.columns):,}"
         case Items():
             return f"a {'dict' if value.keyed else 'list'} of {len(value.items):,}"
+        case Model():
+            return f"an object of class {value.kind}"
         case Null():
             return "NULL"
     return value.why
@@ -63,9 +65,14 @@ def contrast(r: Array, python: Array, position: int) -> tuple[str, str]:
     """Both elements, with just enough digits to see the gap."""
     for digits in range(7, 18):
         texts = element_text(r, position, digits), element_text(python, position, digits)
-        if texts[0] != texts[1]:
+        # Rounded to whole numbers, two fractions would read as counts.
+        if texts[0] != texts[1] and not any(map(_hides_fraction, (r, python), (position,) * 2, texts)):
             break
     return texts
+
+
+def _hides_fraction(array: Array, position: int, text: str) -> bool:
+    return array.data.dtype.kind == "f" and text.lstrip("-").isdecimal() and array.data.flat[position] % 1 > 0
 
 
 def shorten(text: str, limit: int = _LONGEST_TEXT) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 
 from rparity.values import model
 from rparity.values.model import Array, Frame, Items, Null, Opaque, Value
+from rparity.values.model_table import model_of
 from rparity.values.names import as_label
 from rparity.values.python_arrays import from_numpy, from_scalars
 from rparity.values.python_columns import from_pandas_column, from_polars_column, index_labels
@@ -47,6 +48,16 @@ class _Walk:
             return replace(scalar, indexer=None)
         if isinstance(thing, np.ndarray):
             return self._array(thing, depth)
+        if (found := model_of(thing, lambda part: self.convert(part, depth + 1))) is not None:
+            is_data = isinstance(thing, tuple) or dataclasses.is_dataclass(thing)
+            return (
+                replace(found, data=self._container(thing, depth))
+                if is_data and found.family == "test"
+                else found
+            )
+        return self._container(thing, depth)
+
+    def _container(self, thing: Any, depth: int) -> Value:
         if isinstance(thing, bytes | bytearray):
             return self._array(np.frombuffer(thing, np.uint8), depth)
         if isinstance(thing, Mapping):

@@ -1,4 +1,4 @@
-"""The neutral model: an array with a missing mask, a frame, a list, NULL, or "cannot be compared"."""
+"""The neutral model: a masked array, a frame, a list, a model, NULL, or "cannot be compared"."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ Kind = Literal["logical", "number", "text", "time", "duration"]
 Data = NDArray[Any]
 Mask = NDArray[np.bool_]
 
-# Labels along one axis: strings (dtype object), or numbers, which may be mere row numbers.
+# Labels along one axis: strings (dtype object), times (datetime64), or numbers, which may be row numbers.
 Labels = Data | None
 
 SECONDS_PER = {"secs": 1.0, "mins": 60.0, "hours": 3600.0, "days": 86400.0, "weeks": 604800.0}
@@ -37,6 +37,10 @@ class Array:
     unit: str = "secs"
     zone: str = ""
     indexer: str | None = ""  # what Python needs before "[3]": "" or ".iloc"; None for a scalar
+    frequency: float = 0  # of a series whose row labels are years and their fractions, as a ts has
+    counted: bool = False  # an R table, whose labels say what each cell counts
+    keys: "Frame | None" = None  # the levels of a pandas index that is named or has several
+    codes: Data | None = None  # the numbers behind haven's labels
 
     @property
     def gaps(self) -> Mask:
@@ -46,7 +50,9 @@ class Array:
     def take(self, rows: NDArray[np.intp]) -> "Array":
         row_labels = None if self.labels[0] is None else self.labels[0][rows]
         labels = (row_labels, *self.labels[1:])
-        return replace(self, data=self.data[rows], missing=self.missing[rows], labels=labels)
+        codes = None if self.codes is None else self.codes[rows]
+        data, missing = self.data[rows], self.missing[rows]
+        return replace(self, data=data, missing=missing, labels=labels, keys=None, codes=codes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +62,7 @@ class Frame:
     rows: int
     row_labels: Labels = None
     index_names: tuple[str, ...] = ()  # of a pandas index
+    keys: "Frame | None" = None  # as for an array
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +81,10 @@ class Part:
 
     name: str
     value: "Value"
-    rtol: float | None = None  # set where an iteration produces it
+    rtol: float | None = None  # set where an iteration or an approximation produces it
     reason: str = ""  # for that tolerance
+    scale: Data | None = None  # a tolerance is relative to at least this, such as a standard error
+    any_sign: bool = False  # each column's sign is arbitrary
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +94,11 @@ class Model:
     kind: str  # its class, in its own language
     parts: tuple[Part, ...]
     core: tuple[tuple[str, ...], ...] = ()  # a partner must have one part of each of these groups
+    family: str = ""  # what both tables call it, such as "fit" or "test"; "" for a class in neither
+    data: "Value | None" = None  # the table or tuple that it also is
+
+    def part(self, name: str) -> Part | None:
+        return next((part for part in self.parts if part.name == name), None)
 
 
 @dataclass(frozen=True)
@@ -100,7 +114,7 @@ class Opaque:
     refused: bool = False  # comparable in kind, but past a limit: an error rather than an omission
 
 
-Value = Array | Frame | Items | Null | Opaque
+Value = Array | Frame | Items | Model | Null | Opaque
 
 TOO_BIG = Opaque(
     f"past the limits of {MAX_DEPTH} levels of nesting, {MAX_PARTS:,} parts and {MAX_ELEMENTS:,} elements",
@@ -126,8 +140,22 @@ def leaves(value: Value) -> Iterator[Array | Null | Opaque]:
     if isinstance(value, Frame | Items):
         for part in value.columns if isinstance(value, Frame) else value.items:
             yield from leaves(part)
+    elif isinstance(value, Model):
+        for named in value.parts:
+            yield from leaves(named.value)
     else:
         yield value
+
+
+def core_of(model: Model) -> Model:
+    """The model with only the parts that a partner must have."""
+    names = {name for group in model.core for name in group}
+    return replace(model, parts=tuple(part for part in model.parts if part.name in names))
+
+
+def loosest_part(model: Model) -> Part | None:
+    """The part with the widest tolerance of its own, if any has one."""
+    return max((part for part in model.parts if part.rtol), key=lambda part: part.rtol or 0, default=None)
 
 
 def single_number(value: Value) -> float | int | None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rparity.errors import ParityError
-from rparity.values.model import NA_BITS, SECONDS_PER, Array, Data, Frame, Items, Labels, Null, Value
+from rparity.values.model import NA_BITS, SECONDS_PER, Array, Data, Frame, Items, Labels, Model, Null, Value
 
 # A nan like any other, except that `is_na` still knows it.
 _NA = np.uint64(0x7FF8 << 48 | NA_BITS).view(np.float64)
@@ -25,6 +25,10 @@ def to_python(value: Value) -> Any:
             return _frame(value)
         case Array():
             return _labelled(value)
+        case Model() if value.data is not None:
+            return to_python(value.data)
+        case Model():
+            return {part.name: to_python(part.value) for part in value.parts}
     raise ParityError(f"this value cannot be given to Python: it is {value.why}.")
 
 

@@ -9,6 +9,7 @@ describe <- function(value, max_depth, max_parts, max_elements) {
     if (depth > max_depth || parts > max_parts || elements > max_elements) stop(too_big)
     if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
     if (is.null(x)) return(list(tag = "null"))
+    if (is.object(x) && !is.null(model <- describe_model(x, function(part) walk(part, depth + 1)))) return(model)
     if (isS4(x) || !(is.atomic(x) || is_plain_list(x) || is.data.frame(x))) return(describe_opaque(x))
     if (is.atomic(x)) return(describe_array(x))
     contents <- unclass(as.list(x))
@@ -40,9 +41,8 @@ is_long_list_of_scalars <- function(x) {
     all(vapply(x, typeof, "") == typeof(x[[1]])) && all(lengths(lapply(x, attributes)) == 0)
 }
 
-describe_opaque <- function(x) {
-  advice <- if (is.list(x) || isS4(x)) "; compare a part of it, such as coef(fit)" else ""
-  list(tag = "opaque", why = paste0("an R object of class ", class(x)[1], advice))
+describe_opaque <- function(x, trouble = "") {
+  list(tag = "opaque", why = paste0("an R object of class ", class(x)[1], trouble))
 }
 
 describe_array <- function(x) {

@@ -11,7 +11,8 @@ from rpy2 import rinterface
 
 from rparity.errors import ParityError
 from rparity.values import model
-from rparity.values.model import Array, Data, Frame, Items, Labels, Null, Opaque, Value
+from rparity.values.display import describe
+from rparity.values.model import Array, Data, Frame, Items, Labels, Model, Null, Opaque, Part, Value
 from rparity.values.names import as_label
 
 LIMITS = (model.MAX_DEPTH, model.MAX_PARTS, model.MAX_ELEMENTS)
@@ -33,6 +34,8 @@ def from_r(description: Any) -> Value:
     match node["tag"][0]:
         case "array":
             return _array(node)
+        case "model":
+            return _model(node)
         case "null":
             return Null()
         case "opaque":
@@ -44,6 +47,19 @@ def from_r(description: Any) -> Value:
     if "rows" not in node:
         return Items(parts, names)
     return Frame(parts, names, int(node["rows"][0]), _labels(node.get("row_labels", rinterface.NULL)))
+
+
+def _model(node: dict[str, Any]) -> Model:
+    parts = tuple(_part(fields(part)) for part in node["parts"])
+    core = tuple(tuple(group) for group in node["core"])
+    data = from_r(node["data"]) if "data" in node else None
+    return Model(node["class"][0], parts, core, node["family"][0], data)
+
+
+def _part(node: dict[str, Any]) -> Part:
+    details = {key: node[key][0] for key in ("name", "rtol", "reason", "any_sign") if key in node}
+    scale = numbers(node["scale"]) if "scale" in node else None
+    return Part(value=from_r(node["value"]), scale=scale, **details)
 
 
 def _array(node: dict[str, Any]) -> Array:
@@ -110,7 +126,9 @@ def to_r(value: Value) -> Any:
             return _node(tag="frame", parts=parts, names=_r_strings(names), rows=rows, row_labels=labels)
         case Array():
             return _array_node(value)
-    raise ParityError(f"this value cannot be given to R: it is {value.why}.")
+        case Model() if value.data is not None:
+            return to_r(value.data)
+    raise ParityError(f"this value cannot be given to R: it is {describe(value)}.")
 
 
 def _array_node(array: Array) -> Any:
