@@ -25,6 +25,8 @@ from .models.c50 import c50_control as c50_control
 from .models.forest import random_forest as random_forest
 from .models.linear import glm as glm
 from .models.linear import lm as lm
+from .models.rpart import rpart as rpart
+from .models.rpart import rpart_control as rpart_control
 from .models.svm import svm as svm
 from .models.tuning import tune as tune
 from .models.tuning import tune_control as tune_control

@@ -1,0 +1,140 @@
+"""A node's primary split and its competitors."""
+
+import math
+from typing import Any
+
+from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.jit import inlined, step
+from rexact.kernels.rpart import anova, impurity
+from rexact.kernels.rpart.ranking import enter
+from rexact.kernels.rpart.structures import Criterion, Data, Limits, Tally, Workspace
+from rexact.kernels.trees.bounds import cell_of, rounding_error, squares_bound, totals
+from rexact.kernels.trees.lists import present, row_of, select
+
+# R takes an improvement below this share of the largest so far for rounding error.
+NEGLIGIBLE = 1e-10
+
+
+@inlined
+def _class_masses(
+    entries: Ints, is_whole: bool, by_class: Doubles, data: Data, criterion: Criterion, masses: Doubles
+) -> float:
+    mass = 0.0
+    for i in range(len(masses)):
+        masses[i] = by_class[i] * criterion.altered_priors[i] if is_whole else 0.0
+    for i in range(0 if is_whole else len(entries)):
+        masses[row_of(data.classes[row_of(entries[i])])] += cell_of(data.cells, entries[i])[1]
+    for i in range(len(masses)):
+        mass += masses[i]
+    return mass
+
+
+@inlined
+def _bound(
+    node: Any, by_class: Doubles, entries: Ints, data: Data, criterion: Criterion, least: int, tally: Tally
+) -> float:
+    is_whole = len(entries) == node.size
+    if len(by_class):
+        mass = _class_masses(entries, is_whole, by_class, data, criterion, tally.right)
+        if len(by_class) > 2 or criterion.information:
+            error = rounding_error(len(entries), mass)
+            return impurity.impurity_bound(
+                entries, data.classes, data.cells, criterion.information, least, error, tally
+            )
+        # The Gini index of two classes is twice the variance of an indicator.
+        sums, scale = (tally.right[1], mass), 2.0
+    else:
+        sums = (node.value * node.weight, node.weight) if is_whole else totals(entries, data.cells)
+        scale = 1 / node.risk
+    error = rounding_error(len(entries), sums[1])
+    return scale * squares_bound(entries, data.cells, sums, least, error, data.largest_response)
+
+
+@inlined
+def _try_predictor(
+    node: Any, column: int, data: Data, criterion: Criterion, least: int, work: Workspace, tally: Tally
+) -> None:
+    """Fill the predictor's candidate, in R's own arithmetic."""
+    split, is_regression = work.candidates[column], len(data.classes) == 0
+    entries = present(work.lists[column, node.start : node.start + node.size])
+    if len(data.weighted):
+        entries = work.scratch[: select(entries, data.weighted, work.scratch)]
+    if len(entries) < 2 * least:
+        return
+    if data.levels[column]:
+        sides = work.directions[split.directions : split.directions + data.levels[column]]
+        if is_regression:
+            fall = anova.best_subset(entries, data.y, data.weights, data.cells, least, tally, sides)
+        else:
+            fall = impurity.best_subset(entries, data.classes, data.weights, criterion, least, tally, sides)
+    else:
+        if is_regression:
+            fall, cut, split.low_side = anova.best_cut(entries, data.y, data.weights, data.cells, least)
+        else:
+            fall, cut, split.low_side = impurity.best_cut(
+                entries, data.classes, data.weights, criterion, least, tally
+            )
+        split.threshold = (
+            data.x[column, row_of(entries[cut - 1])] + data.x[column, row_of(entries[cut])]
+        ) / 2
+    split.improve, split.count, split.adjusted = (
+        fall / node.risk if is_regression else fall,
+        len(entries),
+        0.0,
+    )
+
+
+@inlined
+def _most_promising(bounds: Doubles) -> int:
+    best = 0
+    for column in range(len(bounds)):
+        if bounds[column] > bounds[best]:
+            best = column
+    return best
+
+
+@step
+def rank_primaries(
+    node: Any,
+    by_class: Doubles,
+    data: Data,
+    criterion: Criterion,
+    limits: Limits,
+    work: Workspace,
+    tally: Tally,
+) -> int:
+    """Fill `work.ranking` with the best predictors, and count them."""
+    candidates, bounds, largest = work.candidates, work.bounds, work.largest_improvement
+    ranking = work.ranking[: limits.maxcompete + 1]
+    for column in range(len(bounds)):
+        candidates[column].improve, bounds[column] = 0.0, math.inf
+        if limits.screens and not data.levels[column]:
+            entries = present(work.lists[column, node.start : node.start + node.size])
+            if len(entries) < 2 * limits.minbucket:
+                bounds[column] = 0.0
+            else:
+                bound = _bound(node, by_class, entries, data, criterion, limits.minbucket, tally)
+                bounds[column] = bound if bound >= 0 else math.inf
+
+    size = 0
+    for _ in range(len(bounds)):
+        column = _most_promising(bounds)
+        if size == len(ranking):
+            last, first = candidates[ranking[-1]].improve, candidates[ranking[0]].improve
+            if bounds[column] < last and last > NEGLIGIBLE * max(largest[0], first):
+                break
+        bounds[column] = -1.0
+        _try_predictor(node, column, data, criterion, limits.minbucket, work, tally)
+        if candidates[column].improve > 0:
+            size = enter(ranking, size, column, candidates)
+
+    # That ranking only told when to stop. Ties and what counts as negligible depend on the predictors' order.
+    size = 0
+    for column in range(len(bounds)):
+        split = candidates[column]
+        if split.improve > largest[0]:
+            largest[0] = split.improve
+        if split.improve > NEGLIGIBLE * largest[0]:
+            split.improve /= data.costs[column]
+            size = enter(ranking, size, column, candidates)
+    return size

@@ -1,0 +1,166 @@
+"""R's `rpart`."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rexact import arithmetic
+from rexact.errors import RexactError, check_choice, warn
+from rexact.formula import Frame, frame_of, given_pair
+from rexact.formula.reading import _finished
+from rexact.kernels.arrays import Ints
+from rexact.kernels.rpart.structures import Tree
+from rexact.keywords import checked_keywords
+from rexact.models.rpart.complexity import CpTable, draw_folds
+from rexact.models.rpart.control import Control, rpart_control
+from rexact.models.rpart.grower import Grower
+from rexact.models.rpart.model import Classes, RPart
+from rexact.models.rpart.training import TrainingSet, checked_costs, checked_parms
+from rexact.stream import Rng, stream_of
+
+_DEFAULTS = rpart_control()
+
+
+@checked_keywords(model=False)
+def rpart(
+    formula: Any = None,
+    data: Any = None,
+    weights: ArrayLike | str | None = None,
+    subset: ArrayLike | None = None,
+    na_action: Literal["rpart", "omit", "fail"] = "rpart",
+    method: Literal["anova", "class"] | None = None,
+    *,
+    x: Any = None,
+    y: Any = None,
+    parms: Mapping[str, Any] | None = None,
+    control: Control | Mapping[str, Any] | None = None,
+    cost: ArrayLike | None = None,
+    minsplit: float | None = None,
+    minbucket: float | None = None,
+    cp: float = 0.01,
+    maxcompete: int = 4,
+    maxsurrogate: int = 5,
+    usesurrogate: int = 2,
+    xval: int | ArrayLike = 10,
+    surrogatestyle: int = 0,
+    maxdepth: int = 30,
+    rng: Rng | None = None,
+) -> RPart:
+    """Grow a classification or regression tree, as R's `rpart::rpart` does, with the same draws.
+
+    Parameters
+    ----------
+    formula, data
+        Such as "y ~ .", and a DataFrame or a dict of columns. Factors are split by subsets of their levels.
+    weights
+        A weight for each row, or an expression in the data's columns.
+    subset
+        The rows to use: positions from 0, or a flag for each row.
+    na_action
+        "rpart" leaves out only the rows that lack the response or every predictor. "omit" leaves out all
+        incomplete rows, and "fail" refuses them.
+    method
+        "anova" for regression or "class" for classification. By default, strings and factors are classes.
+    x, y
+        Predictors and response, in place of a formula and data.
+    parms
+        For classification, a dict with any of `prior` (a share for each class), `loss` (a matrix with a row
+        for each true class) and `split` ("gini" or "information").
+    control
+        From `rpart_control`, or a dict of some of its options. It overrides the options below.
+    cost
+        A number for each predictor, by which the improvement of its splits is divided.
+    minsplit, minbucket
+        The fewest rows in a node that may be split (20), and in a leaf (a third of that).
+    cp
+        The complexity parameter: the share of the root's risk that a split must remove.
+    maxcompete, maxsurrogate, usesurrogate, surrogatestyle
+        How many runners-up and surrogates to find, and how to use and rank surrogates. See `rpart_control`.
+    xval
+        The number of folds for the cp table's cross-validation (0 for none), or each row's fold.
+    maxdepth
+        The greatest depth of a node, from 1 to 30.
+    rng
+        The stream from which the folds are drawn, if not the default one.
+
+    Returns
+    -------
+    RPart
+        The tree, with `predict`, `prune`, `cptable`, `variable_importance`, `frame`, `summary` and `plot`.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.set_seed(1)
+    >>> dose = R.runif(200, 0, 10)
+    >>> data = {"dose": dose, "effect": 5 * (dose > 6) + R.rnorm(200)}
+    >>> tree = R.rpart("effect ~ dose", data, cp=0.001)
+    >>> best = tree.cptable.CP[tree.cptable.xerror.idxmin()]
+    >>> tree.prune(best).predict({"dose": [2, 8]}).round(1)
+    array([0., 5.])
+    """
+    loose = rpart_control(
+        minsplit, minbucket, cp, maxcompete, maxsurrogate, usesurrogate, xval, surrogatestyle, maxdepth
+    )
+    control = _merged(loose, control)
+    check_choice("na_action", na_action, ("rpart", "omit", "fail"))
+    # R's own x and y only say whether the fit keeps its data.
+    given = given_pair("rpart", formula, data, *(None if isinstance(v, bool) else v for v in (x, y)))
+    frame = frame_of(*given, "pass" if na_action == "rpart" else na_action, subset=subset, weights=weights)
+    read, frame = frame, _usable_rows(frame)
+    if np.shape(control.xval) == (read.size,) and subset is None and frame.size < read.size:
+        control = control._replace(xval=np.asarray(control.xval)[frame.rows])
+    return fit_tree(TrainingSet.of(frame, method), control, parms, cost, rng)
+
+
+def fit_tree(
+    training: TrainingSet,
+    control: Control,
+    parms: Mapping[str, Any] | None = None,
+    cost: ArrayLike | None = None,
+    rng: Rng | None = None,
+) -> RPart:
+    """`rpart`, on prepared data."""
+    checked = checked_parms(parms, training.class_count())
+    grower = Grower(training, control, checked, checked_costs(cost, len(training.design.predictors)))
+    folds = draw_folds(control.xval, len(training.y), stream_of(rng))
+    tree = Tree(*(part.copy() for part in grower.grow_tree()))
+    classes = None
+    if len(checked.loss):
+        classes = Classes(grower.prior, grower.class_totals, arithmetic.sum(training.weights))
+    table = CpTable(tree.nodes, folds, grower)
+    return RPart(training.design, control, tree, classes, _ends(tree, grower.work.members), training.y, table)
+
+
+def _ends(tree: Tree, members: Ints) -> Ints:
+    """The node at which each row ended. A node's rows that went to neither child come last among its own."""
+    nodes = tree.nodes
+    passed_on = (nodes["left_size"] + nodes["right_size"]) * (nodes["right"] > 0)
+    order = np.argsort(nodes["start"] + passed_on, kind="stable")
+    ends = np.empty(len(members), np.int64)
+    ends[members.astype(np.uint32)] = order.repeat((nodes["size"] - passed_on)[order])
+    return ends
+
+
+def _merged(loose: Control, control: Control | Mapping[str, Any] | None) -> Control:
+    if isinstance(control, Mapping):
+        return loose.updated(control)
+    if control is None:
+        return loose
+    if not isinstance(control, Control):
+        raise RexactError(f"control must come from rpart_control(), or be a dict, not {control!r}.")
+    if not all(map(np.array_equal, loose, _DEFAULTS)):
+        warn("As in R, control overrides options such as cp that are given beside it. Put them all in it.")
+    return control
+
+
+def _usable_rows(frame: Frame) -> Frame:
+    """R's `na.rpart`, for which a weight is one more value that a row can have."""
+    dropped = np.isnan(frame.response.values)
+    if frame.weights is None and frame.predictors and np.isnan(frame.predictors[0].values).any():
+        dropped |= np.isnan(frame.data_matrix("F", allow_infinite=True)).all(axis=1)
+    if dropped.all():
+        raise RexactError("No row has both a response and a predictor.")
+    return _finished(frame.take(np.flatnonzero(~dropped)), False) if dropped.any() else frame
