@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from rexact import arithmetic
 from rexact.errors import RexactError, check_choice, warn
 from rexact.formula import Frame, frame_of, given_pair
-from rexact.formula.reading import _finished
-from rexact.kernels.arrays import Ints
+from rexact.formula.evaluation import evaluate
+from rexact.formula.tables import Table
+from rexact.formula.terms import terms_of
+from rexact.kernels.arrays import Flags, Ints
 from rexact.kernels.rpart.structures import Tree
 from rexact.keywords import checked_keywords
 from rexact.models.rpart.complexity import CpTable, draw_folds
@@ -109,9 +111,11 @@ def rpart(
     # R's own x and y only say whether the fit keeps its data.
     given = given_pair("rpart", formula, data, *(None if isinstance(v, bool) else v for v in (x, y)))
     frame = frame_of(*given, "pass" if na_action == "rpart" else na_action, subset=subset, weights=weights)
-    read, frame = frame, _usable_rows(frame)
-    if np.shape(control.xval) == (read.size,) and subset is None and frame.size < read.size:
-        control = control._replace(xval=np.asarray(control.xval)[frame.rows])
+    if (unusable := _unusable_rows(frame, given[1])).any():
+        rows = (np.arange(frame.size) if frame.rows is None else frame.rows)[~unusable]
+        frame = frame_of(*given, "pass", subset=rows, weights=weights)
+        if np.shape(control.xval) == unusable.shape:
+            control = control._replace(xval=np.asarray(control.xval)[~unusable])
     return fit_tree(TrainingSet.of(frame, method), control, parms, cost, rng)
 
 
@@ -126,7 +130,7 @@ def fit_tree(
     checked = checked_parms(parms, training.class_count())
     grower = Grower(training, control, checked, checked_costs(cost, len(training.design.predictors)))
     folds = draw_folds(control.xval, len(training.y), stream_of(rng))
-    tree = Tree(*(part.copy() for part in grower.grow_tree()))
+    tree = Tree._make(part.copy() for part in grower.grow_tree())
     classes = None
     if len(checked.loss):
         classes = Classes(grower.prior, grower.class_totals, arithmetic.sum(training.weights))
@@ -156,11 +160,15 @@ def _merged(loose: Control, control: Control | Mapping[str, Any] | None) -> Cont
     return control
 
 
-def _usable_rows(frame: Frame) -> Frame:
-    """R's `na.rpart`, for which a weight is one more value that a row can have."""
-    dropped = np.isnan(frame.response.values)
+def _unusable_rows(frame: Frame, data: Any) -> Flags:
+    """R's `na.rpart`, for which a weight, or a variable that the formula removes, is one more predictor."""
+    unusable = np.isnan(frame.response.values)
     if frame.weights is None and frame.predictors and np.isnan(frame.predictors[0].values).any():
-        dropped |= np.isnan(frame.data_matrix("F", allow_infinite=True)).all(axis=1)
-    if dropped.all():
-        raise RexactError("No row has both a response and a predictor.")
-    return _finished(frame.take(np.flatnonzero(~dropped)), False) if dropped.any() else frame
+        is_empty = np.isnan(frame.data_matrix("F", allow_infinite=True)).all(axis=1)
+        if frame.design.formula is not None:
+            table = Table(data)
+            for node in terms_of(frame.design.formula, table.names).unused:
+                values = evaluate(node, table, {}).values
+                is_empty &= np.isnan(values if frame.rows is None else values[frame.rows])
+        unusable |= is_empty
+    return unusable

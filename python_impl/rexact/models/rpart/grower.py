@@ -32,7 +32,9 @@ class Grower:
         self.parms, self.cp, self._rows = parms, control.cp, np.arange(rows)
         self.prior = np.empty(classes) if parms.prior is None else parms.prior
         self.class_totals = np.empty(classes)
-        self.criterion = Criterion(parms.loss, *np.empty((2, classes)), parms.split == "information")
+        self.criterion = Criterion(
+            parms.loss, np.empty(classes), np.empty(classes), parms.split == "information"
+        )
         labels = training.y[: rows if classes else 0].astype(np.int32)
         extent = 1.0 if classes else float(abs(training.y).max())
         self.data = Data(

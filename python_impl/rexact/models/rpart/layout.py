@@ -47,7 +47,7 @@ def level_sides(tree: Tree, split: np.void, levels: int) -> Sides:
     """Of a factor, ordered or not. A level on an ordered factor's threshold counts as low."""
     if split["directions"] >= 0:
         return tree.directions[split["directions"] :][:levels]
-    return (split["low_side"] ^ (np.arange(1, levels + 1) > split["threshold"])).astype(np.uint8)
+    return np.asarray(split["low_side"] ^ (np.arange(1, levels + 1) > split["threshold"]), np.uint8)
 
 
 def split_tables(tree: Tree, design: Design) -> "tuple[pd.DataFrame, Ints]":

@@ -18,7 +18,7 @@ def _number(value: float, digits: int = 7) -> str:
 
 def _aligned(values: Any, digits: int = 7) -> list[str]:
     texts = formatted(values, digits)
-    width = max(map(len, texts))
+    width = max(map(len, texts), default=0)
     return [text.rjust(width) for text in texts]
 
 
@@ -100,8 +100,10 @@ def _node_lines(fit: "RPart", place: int, number: int, cp: float) -> list[str]:
         f"improve={improve}, ({node['size'] - count} missing)"
         for improve, count in zip(_significant(primaries["improve"]), primaries["count"], strict=True)
     ]
+    shares = [_aligned(surrogates[field].round(3)) for field in ("improve", "adjusted")]
     agreements = [
-        f"agree={s['improve']:.3f}, adj={s['adjusted']:.3f}, ({s['count']} split)" for s in surrogates
+        f"agree={agreement}, adj={adjusted}, ({count} split)"
+        for agreement, adjusted, count in zip(*shares, surrogates["count"], strict=True)
     ]
     stayed = node["size"] - node["left_size"] - node["right_size"]
     return [

@@ -148,8 +148,21 @@ def test_infinite_values_are_missing_in_the_fit_alone():
 def test_strings_get_their_levels_from_the_rows_that_are_kept():
     data = awkward_frame(np.random.default_rng(2), 150, 3).astype({"level": str, "y": str})
     data.loc[0, ["level", "y"]] = "rare", None
-    check("y ~ level + count", data.assign(flag=data["size"] > 0), data[1:])
+    check("y ~ level + count", data, data[1:])
 
 
 def test_a_constant_response_gives_a_root():
     assert len(check("y ~ x", pd.DataFrame({"x": np.arange(30.0), "y": 2.0})).frame) == 1
+
+
+@pytest.mark.parametrize("formula", ["y ~ size + flag", "y ~ size", "y ~ size + count - count"])
+def test_rows_are_dropped_as_in_r_and_take_their_folds_along(formula):
+    data = awkward_frame(np.random.default_rng(3), 120, missing=0.3)
+    data.loc[::9, "y"] = data.loc[::4, "size"] = np.nan
+    check(formula, data.assign(flag=data.binary > 0), xval=np.arange(120) % 5 + 1.0)
+
+
+@pytest.mark.parametrize("cp", [0.0, -1.0])
+def test_a_threshold_between_neighbouring_doubles_rounds_as_in_r(cp):
+    data = pd.DataFrame({"x": [1.0, np.nextafter(1.0, 2)] * 3, "y": [1.0, 5, 2, 6, 1, 7]})
+    check("y ~ x", data, minsplit=2, cp=cp, xval=0)
