@@ -2,28 +2,27 @@
 
 import platform
 import re
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from rparity.config.experiments import load_experiments
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
-from rparity.files import read_text, shown_path
-from rparity.running.jobs import r_job
-from rparity.running.pool import Pool
-from rparity.values.to_python import to_python
+from rparity.files import shown_path
+from rparity.r_libraries import library_variables, locked_versions, renv_project
+from rparity.running.environment import Environment
+from rparity.running.process import Worker
+from rparity.scripts.loading import load_script
+from rparity.scripts.text import bare_r, without_r_comments
+from rparity.scripts.working_directory import working_directory
+from rparity.workers.r.startup import installation
 
-_PACKAGE_USE = re.compile(
-    r"""\b(?:library|require)\(\s*["']?([A-Za-z][\w.]*)["']?\s*\)|\b([A-Za-z][\w.]*)::"""
+_ATTACHED = re.compile(
+    r"""\b(?:library|require)\(\s*["']?([A-Za-z][\w.]*)["']?\s*(?:\)|,(?![^)]*character\.only))"""
 )
-
-
-_INSTALLED = """
-versions <- installed.packages()[, "Version"]
-installed <- versions[unique(names(versions))]
-"""
+_PREFIXED = re.compile(r"\b([A-Za-z][\w.]*)::")
 
 
 class Finding(NamedTuple):
@@ -31,42 +30,81 @@ class Finding(NamedTuple):
     text: str
 
 
+class _Needs(NamedTuple):
+    """Of the scripts that see the same R libraries."""
+
+    environment: Environment
+    packages: set[str]
+
+
 def examine(config: Path) -> Iterator[Finding]:
+    return iter(dict.fromkeys(_findings(config)))
+
+
+def _findings(config: Path) -> Iterator[Finding]:
     yield Finding(True, f"Python {platform.python_version()}")
-    packages: set[str] = set()
+    needs: dict[str, _Needs] = {}
+    if config.exists():
+        yield from _tried(partial(_examine_config, config, needs))
+    for each in needs.values() or [_Needs(Environment((config.parent,)), set())]:
+        yield from _tried(partial(_examine_r, *each))
+
+
+def _tried(examination: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:
     try:
-        experiments = load_experiments(config) if config.exists() else []
-        for experiment in experiments:
-            for path in (experiment.r, experiment.python, *experiment.inputs):
-                if not path.exists():
-                    yield Finding(
-                        False, f"{shown_path(path, experiment.root)}, which {experiment.name} names"
-                    )
-            packages |= _packages_of(experiment.r)
-        if experiments:
-            yield Finding(True, f"{config}, with {len(experiments)} experiment(s)")
-    except ParityError as error:
-        yield Finding(False, str(error))
-    try:
-        yield from _examine_r(sorted(packages))
+        yield from examination()
     except ParityError as error:
         yield Finding(False, str(error))
 
 
-def _packages_of(script: Path) -> set[str]:
-    code = re.sub("#.*", "", read_text(script)) if script.is_file() else ""
-    return {attached or prefixed for attached, prefixed in _PACKAGE_USE.findall(code)}
+def _examine_config(config: Path, needs: dict[str, _Needs]) -> Iterator[Finding]:
+    experiments = load_experiments(config)
+    for experiment in experiments:
+        for path in (experiment.r, experiment.python, *experiment.inputs):
+            if not path.exists():
+                yield Finding(False, f"{shown_path(path, experiment.root)}, which {experiment.name} names")
+        for examination in (partial(_note_needs, experiment, needs), partial(_examine_port, experiment)):
+            yield from _tried(examination)
+    if experiments:
+        yield Finding(True, f"{config}, with {len(experiments)} experiment(s)")
 
 
-def _examine_r(packages: list[str]) -> Iterator[Finding]:
-    with tempfile.TemporaryDirectory() as folder, Pool() as pool:
-        script = Path(folder) / "doctor.R"
-        script.write_text(_INSTALLED)
-        trace = pool.submit(r_job(Experiment("doctor", script.parent, script, script), False)).result()[0]
-    yield Finding(True, f"R {trace.versions['R']} ({trace.setting['platform']}), through rpy2")
-    installed = dict(to_python(trace.observations["installed"].value))
-    for package in packages:
-        if package in installed:
-            yield Finding(True, f"the R package {package} {installed[package]}")
+def _note_needs(experiment: Experiment, needs: dict[str, _Needs]) -> list[Finding]:
+    if experiment.r.exists():
+        script = load_script(experiment.r, shown_path(experiment.r, experiment.root), "R")
+        folders = (script.path.parent, experiment.workdir or working_directory(script, experiment.root))
+        _, packages = needs.setdefault(str(library_variables(folders)), _Needs(Environment(folders), set()))
+        packages.update(
+            _ATTACHED.findall(without_r_comments(script.code)), _PREFIXED.findall(bare_r(script.code))
+        )
+    return []
+
+
+def _examine_port(experiment: Experiment) -> Iterator[Finding]:
+    if experiment.python.exists():
+        load_script(experiment.python, shown_path(experiment.python, experiment.root), "Python")
+    yield from ()
+
+
+def _examine_r(environment: Environment, packages: set[str]) -> Iterator[Finding]:
+    with Worker("R", environment=environment) as worker:
+        found = worker.ask(installation, Experiment.timeout)
+    yield Finding(True, f"R {found.version} ({found.platform}), through rpy2 in its {found.rpy2_mode} mode")
+    locked: dict[str, str] = {}
+    if project := renv_project(environment.folders):
+        yield Finding(True, f"the renv project in {project}")
+        locked = locked_versions(project)
+    else:
+        for name, paths in library_variables(environment.folders).items():
+            yield Finding(True, f"{name} is {paths}")
+    for package in sorted(packages):
+        version = found.packages.get(package)
+        if package in locked and version != locked[package]:
+            here = f", not {version}" if version else ""
+            yield Finding(
+                False, f"the R package {package} {locked[package]}{here}. In R, run renv::restore()."
+            )
+        elif version:
+            yield Finding(True, f"the R package {package} {version}")
         else:
             yield Finding(False, f'the R package {package}. In R, run install.packages("{package}").')

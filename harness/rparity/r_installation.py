@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from rparity.errors import ParityError
+from rparity.system import has_avx512
 
 HOW_TO_GET_R = (
     "Install R 4.2 or later (on Debian or Ubuntu, `apt install r-base-dev`), then rpy2 with "
@@ -27,14 +28,14 @@ def steady_blas() -> dict[str, str]:
 
     Its AVX-512 code rounds differently. That changes the contrasts of an ordered factor, and so whole trees.
     """
-    if "OPENBLAS_CORETYPE" in os.environ or "avx512f" not in Path("/proc/cpuinfo").read_text():
+    if "OPENBLAS_CORETYPE" in os.environ or not has_avx512():
         return {}
     return {"OPENBLAS_CORETYPE": "Haswell"}
 
 
 def require_r() -> None:
     home = os.environ.get("R_HOME")
-    if home and not (Path(home) / "bin" / "Rscript").exists():
+    if home and not shutil.which("Rscript", path=Path(home) / "bin"):
         raise ParityError(f"R_HOME is {home}, and there is no R there. {HOW_TO_GET_R}")
     if not home and not shutil.which("R", path=r_search_path()):
         raise ParityError(f"R is not installed, or not on the PATH. {HOW_TO_GET_R}")

@@ -1,17 +1,58 @@
 """The calls that differ between operating systems."""
 
 import contextlib
+import hashlib
 import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 # Windows has no fork, and macOS aborts one that is made after its system libraries have loaded.
-CAN_FORK = sys.platform == "linux"
+CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
+
+UTF_8_LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 
 # Windows reports a crash as an exit status with both top bits set.
 _WINDOWS_FAULT = 0xC0000000
+
+
+def core_count() -> int:
+    """Only Linux tells which of the machine's cores we may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def has_avx512() -> bool:
+    """False where the system does not say."""
+    try:
+        return b"avx512f" in Path("/proc/cpuinfo").read_bytes()
+    except OSError:
+        return False
+
+
+def peak_bytes() -> int:
+    """The most memory that this process has held, or 0 where the system does not say."""
+    with contextlib.suppress(ImportError):
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    with contextlib.suppress(ImportError):  # a port's own environment may lack it
+        import psutil
+
+        return int(getattr(psutil.Process().memory_info(), "peak_wset", 0))
+    return 0
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One of this user's processes at a time. The lock stays out of the folder, which git may track."""
+    from filelock import FileLock
+
+    name = hashlib.sha256(os.fsencode(os.path.expanduser("~") + os.path.realpath(folder))).hexdigest()  # noqa: PTH111
+    with FileLock(Path(tempfile.gettempdir()) / f"rparity-{name[:32]}.lock"):
+        yield
 
 
 def guard_process_tree(process: "subprocess.Popen[bytes]") -> Callable[[], None]:

@@ -15,6 +15,7 @@ from rparity.rules import Rule
 from rparity.values.model import single_number
 
 _MOST_TESTS = 6
+_MAIN = ("means", "distance", "agreement")  # a pass shows only these
 _WORST_FIRST = ("different", "undecided", "equivalent")
 
 
@@ -47,7 +48,10 @@ def _equivalence(cases: Sequence[Case], unfixed: str | None, drawn_apart: bool) 
     tests.sort(key=_rank)
     lead = tests[0]
     passes = lead.result.outcome == "equivalent"
-    shown = [test for test in tests if passes or test.result.outcome != "equivalent"][:_MOST_TESTS]
+    shown = [
+        test for test in tests if (test.method in _MAIN if passes else test.result.outcome != "equivalent")
+    ]
+    shown = shown[:_MOST_TESTS]
     difference, tolerance = _cells(lead, rule)
     return ValueResult(
         name,
@@ -61,7 +65,7 @@ def _equivalence(cases: Sequence[Case], unfixed: str | None, drawn_apart: bool) 
 
 
 def _rank(test: Tested) -> tuple[int, bool, float]:
-    is_main = test.method in ("means", "distance")
+    is_main = test.method in _MAIN
     return _WORST_FIRST.index(test.result.outcome), not is_main, -abs(test.result.estimate) * is_main
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Self
 
-from rparity.cores import core_count
 from rparity.errors import ParityError
+from rparity.running.environment import Environment
 from rparity.running.process import Worker
 from rparity.running.scripts import run_job
+from rparity.system import core_count
 from rparity.workers.job import Job
 from rparity.workers.session import Side
 
@@ -45,12 +46,14 @@ class Pool:
         if self._bar is not None:
             self._bar.close()
 
-    def start(self, side: Side, single_threaded: bool = False) -> Worker:
+    def start(
+        self, side: Side, single_threaded: bool = False, environment: Environment | None = None
+    ) -> Worker:
         """A worker that ends with the pool, if it is not closed before."""
         with self._lock:
             if self._cancelled.is_set():
                 raise ParityError("interrupted")
-            self._workers.append(Worker(side, single_threaded, self._cancelled))
+            self._workers.append(Worker(side, single_threaded, self._cancelled, environment))
             return self._workers[-1]
 
     def submit(self, job: Job, keep: bool = False) -> Traces:

@@ -1,11 +1,9 @@
 """A worker process, which answers requests until it is closed, and leaves no process behind."""
 
 import contextlib
-import os
 import pickle
 import queue
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -14,9 +12,10 @@ from pathlib import Path
 from typing import IO, Self, TypeVar
 
 from rparity.errors import ParityError
-from rparity.r_installation import r_search_path, require_r, steady_blas
+from rparity.r_installation import require_r
+from rparity.running.environment import Environment
 from rparity.system import crash_of, guard_process_tree
-from rparity.workers.mailbox import Mailbox, read_messages, write_message
+from rparity.workers.mailbox import Mailbox, read_messages, unpickled, write_message
 from rparity.workers.session import Session, Side
 
 Answer = TypeVar("Answer")
@@ -44,10 +43,15 @@ class Worker:
     """Starts at once, without waiting. One thread at a time may ask."""
 
     def __init__(
-        self, side: Side, single_threaded: bool = False, cancelled: threading.Event | None = None
+        self,
+        side: Side,
+        single_threaded: bool = False,
+        cancelled: threading.Event | None = None,
+        environment: Environment | None = None,
     ) -> None:
         if side == "R":
             require_r()
+        environment = environment or Environment()
         self.side = side
         self.is_closed = False
         self._cancelled = cancelled or threading.Event()
@@ -55,8 +59,8 @@ class Worker:
         self._scratch = tempfile.TemporaryDirectory(prefix="rparity-", ignore_cleanup_errors=True)
         self.mailbox = Mailbox(Path(self._scratch.name))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "rparity.workers", self._scratch.name, side],
-            env=_environment(side, single_threaded, self.mailbox.folder),
+            environment.command(side, self.mailbox.folder),
+            env=environment.variables(side, single_threaded, self.mailbox.folder),
             cwd=self._scratch.name,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -102,7 +106,7 @@ class Worker:
         if not isinstance(reply, bytes):
             raise WorkerLostError(self.side, reply, timeout)
         answer: Answer
-        fault, answer = pickle.loads(reply)
+        fault, answer = unpickled(reply)
         if fault is not None:
             raise ParityError(fault)
         return answer
@@ -136,16 +140,3 @@ class Worker:
             while request := self._requests.get():
                 write_message(requests, request)
                 self._answers.put(next(replies))
-
-
-def _environment(side: Side, single_threaded: bool, scratch: Path) -> dict[str, str]:
-    environment = {**os.environ, "TMPDIR": str(scratch), "PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
-    if search := environment.get("PYTHONPATH"):  # the worker starts in another folder
-        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, search.split(os.pathsep)))
-    if single_threaded:
-        environment |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
-    if side == "R":
-        environment |= {"PATH": r_search_path(), "LC_ALL": "C.UTF-8", "LANGUAGE": "en", "CLI_NO_THREAD": "1"}
-        environment |= {"R_PROFILE_USER": os.devnull, "R_ENVIRON_USER": os.devnull}
-        environment |= {"OPENBLAS_NUM_THREADS": "1", **steady_blas()}  # R's last bits depend on both
-    return environment

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rparity import system
-from rparity.cores import core_count
 from rparity.errors import ParityError
+from rparity.running.environment import Environment
 from rparity.running.process import Worker, WorkerLostError
 from rparity.workers.job import Job
 from rparity.workers.mailbox import receive
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def run_job(
     job: Job,
-    start: Callable[[Side, bool], Worker],
+    start: Callable[[Side, bool, Environment], Worker],
     afterwards: Callable[[Worker], None],
     on_position: Callable[[str], None],
 ) -> "list[Trace]":
@@ -34,7 +34,8 @@ def run_job(
         raise ParityError(f"the working directory {job.workdir} does not exist.")
 
     def run_in_worker(request: Callable[[Session], None], runs: Sequence[int]) -> "list[Trace]":
-        worker = start(job.side, job.runs > 1)  # over seeds, the runs fill the cores already
+        # Over seeds, the runs fill the cores already.
+        worker = start(job.side, job.runs > 1, Environment((job.script.parent, job.workdir)))
         done: Callable[[Worker], None] = Worker.close
         try:
             traces = _traces(worker, request, job, runs, on_position)
@@ -47,7 +48,7 @@ def run_job(
         return run_in_worker(partial(run_once, job, 0), [0])
     if system.CAN_FORK:
         return run_in_worker(partial(run_in_forks, job), range(job.runs))
-    with ThreadPoolExecutor(core_count()) as threads:
+    with ThreadPoolExecutor(system.core_count()) as threads:
         each = threads.map(lambda run: run_in_worker(partial(run_once, job, run), [run]), range(job.runs))
         return [trace for (trace,) in each]
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from rparity.errors import message_of
 from rparity.system import take_standard_streams
-from rparity.workers.mailbox import Mailbox, read_messages, write_message
+from rparity.workers.mailbox import Mailbox, read_messages, unpickled, write_message
 from rparity.workers.session import Session
 
 
@@ -36,7 +36,7 @@ def _start_r() -> str | None:
 
 def _answer(request: bytes, session: Session) -> bytes:
     try:
-        return pickle.dumps((None, pickle.loads(request)(session)), pickle.HIGHEST_PROTOCOL)
+        return pickle.dumps((None, unpickled(request)(session)), pickle.HIGHEST_PROTOCOL)
     except Exception as fault:
         return pickle.dumps((message_of(fault), None))
 

@@ -1,5 +1,6 @@
 """The pipes through which a worker is asked and answers, and the files in which it leaves traces."""
 
+import io
 import pickle
 from collections.abc import Iterator
 from pathlib import Path
@@ -44,18 +45,36 @@ def send(path: Path, message: object) -> None:
 
 def receive(path: Path) -> Any:
     with path.open("rb") as file:
-        return pickle.load(file)
+        return _Unpickler(file).load()
+
+
+def unpickled(message: bytes) -> Any:
+    return _Unpickler(io.BytesIO(message)).load()
+
+
+class _Unpickler(pickle.Unpickler):
+    """The other end may have another Python or numpy, in which private modules have other names."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module == "pathlib._local":
+            module = "pathlib"
+        elif module.startswith(("numpy.core", "numpy._core")):
+            import numpy as np
+
+            core = "core" if np.__version__.startswith("1.") else "_core"
+            module = ".".join(["numpy", core, *module.split(".")[2:]])
+        return super().find_class(module, name)
 
 
 def write_message(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(_HEADER_BYTES))
+    pipe.write(len(message).to_bytes(_HEADER_BYTES, "big"))
     pipe.write(message)
     pipe.flush()
 
 
 def read_messages(pipe: IO[bytes]) -> Iterator[bytes]:
     """Until the other end closes the pipe or dies."""
-    while length := int.from_bytes(pipe.read(_HEADER_BYTES)):
+    while length := int.from_bytes(pipe.read(_HEADER_BYTES), "big"):
         if len(message := pipe.read(length)) < length:
             return
         yield message

@@ -3,7 +3,7 @@
 import functools
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rparity.errors import ParityError
 from rparity.r_installation import HOW_TO_GET_R
@@ -23,6 +23,25 @@ def start_r() -> None:
         raise ParityError(f"R did not start: {error!r}\n{HOW_TO_GET_R}") from None
     del os.environ["R_DEFAULT_PACKAGES"]
     our_r()["attach_defaults"]()
+
+
+class Installation(NamedTuple):
+    version: str
+    platform: str
+    rpy2_mode: str  # "API" if rpy2 was compiled for this R, else "ABI"
+    packages: dict[str, str]  # the version that library() would load
+
+
+def installation(session: object) -> Installation:
+    """A request for an R worker."""
+    from rpy2 import rinterface
+    from rpy2.rinterface_lib import ffi_proxy, openrlib
+
+    version, platform = rinterface.evalr("c(format(getRversion()), R.version$platform)")
+    found = rinterface.evalr('as.vector(t(utils::installed.packages()[, c("Package", "Version")]))')
+    texts = list(found)
+    packages = dict(reversed(list(zip(texts[::2], texts[1::2], strict=True))))
+    return Installation(version, platform, ffi_proxy.get_ffi_mode(openrlib._rinterface_cffi).name, packages)
 
 
 @functools.cache
