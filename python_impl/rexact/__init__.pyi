@@ -22,9 +22,15 @@ from .models.adaboost import adaboost as adaboost
 from .models.bagging import bagging as bagging
 from .models.c50 import c50 as c50
 from .models.c50 import c50_control as c50_control
+from .models.discriminant import lda as lda
+from .models.discriminant import qda as qda
 from .models.forest import random_forest as random_forest
 from .models.linear import glm as glm
 from .models.linear import lm as lm
+from .models.neighbours import knn as knn
+from .models.neighbours import knn3 as knn3
+from .models.neighbours import knn_cv as knn_cv
+from .models.neighbours import knnreg as knnreg
 from .models.rpart import rpart as rpart
 from .models.rpart import rpart_control as rpart_control
 from .models.svm import svm as svm

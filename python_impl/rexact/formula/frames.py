@@ -13,7 +13,7 @@ from rexact.formula.matrices import Layout, Shape, layout_of, transposed_matrix
 from rexact.formula.rows import Missing, complete_rows
 from rexact.formula.syntax import Node, quoted
 from rexact.formula.tables import Table
-from rexact.formula.variables import Kind, Variable
+from rexact.formula.variables import Kind, Variable, check_numeric, is_finite
 from rexact.kernels.arrays import Doubles, Ints
 
 
@@ -46,6 +46,17 @@ class Design(NamedTuple):
             return None
         is_numeric = all(variable.kind == "numeric" for variable in self.predictors)
         return newdata.astype(np.float64, copy=False) if is_numeric else None
+
+    def number_names(self) -> tuple[str, ...]:
+        """Of the columns of `Frame.numbers`."""
+        if self.formula is None:
+            return tuple(variable.name for variable in self.predictors)
+        return self.layout().names[self.intercept :]
+
+    def numbers_in(self, newdata: Any, missing: Missing) -> Doubles:
+        """`Frame.numbers` of new data."""
+        block = self.block_in(newdata)
+        return block if block is not None and is_finite(block) else self.frame(newdata, missing).numbers()
 
     def frame(
         self,
@@ -124,6 +135,17 @@ class Frame(NamedTuple):
         layout = self.design.layout(intercept)
         return _finite(transposed_matrix(layout, self.predictors, self.size, spare).T, layout.names, "F").T
 
+    def numbers(self) -> Doubles:
+        """For models of distances: a formula's model matrix without its intercept, or a numeric x.
+
+        It is in either order, and may be the user's own array.
+        """
+        if self.design.formula is not None:
+            return self.model_columns()[self.design.intercept :].T
+        check_numeric("x", self.predictors)
+        matrix = self._stacked() if self.block is None else self.block
+        return _finite(matrix, self.design.number_names(), "K")
+
     def data_matrix(self, order: Literal["C", "F"] = "C", allow_infinite: bool = False) -> Doubles:
         """A fresh array, as R's `data.matrix`: levels are numbered from 1, and logicals are 0 or 1."""
         matrix = self._stacked() if self.block is None else self.block.copy(order)
@@ -154,8 +176,7 @@ def _shape(name: str, quote: bool, kind: Kind, levels: tuple[str, ...], columns:
     return Shape(quoted(name) if quote else name, kind, levels, columns[0] if columns else 1)
 
 
-def _finite(matrix: Doubles, names: Sequence[str], order: Literal["C", "F"]) -> Doubles:
-    infinite = np.isinf(matrix)
-    if np.count_nonzero(infinite):
+def _finite(matrix: Doubles, names: Sequence[str], order: Literal["C", "F", "K"]) -> Doubles:
+    if not is_finite(matrix) and np.count_nonzero(infinite := np.isinf(matrix)):
         raise RexactError(f"{names[int(infinite.any(axis=0).argmax())]} has infinite values.")
     return np.asarray(matrix, order=order)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rexact.errors import RexactError
-from rexact.formula.variables import Variable, variable_of
+from rexact.formula.variables import Variable, check_numeric, is_finite, variable_of
 from rexact.kernels.arrays import Doubles, Ints
 
 
@@ -68,6 +68,20 @@ class Table:
 
     def variable_at(self, position: int) -> Variable:
         return variable_of(self.names[position], self.column_at(position))
+
+    def numbers(self, name: str) -> Doubles:
+        """R's `as.matrix`, of finite numbers and in row order. It may be the user's own array."""
+        matrix = self.block
+        if matrix is None:
+            variables = [self.variable_at(i) for i in range(len(self.names))]
+            check_numeric(name, variables)
+            matrix = (
+                np.array([variable.values for variable in variables]).reshape(len(variables), self.size).T
+            )
+        if not is_finite(matrix):
+            row, column = np.argwhere(~np.isfinite(matrix))[0]
+            raise RexactError(f"{name} has a missing or infinite value in row {row} of {self.names[column]}.")
+        return np.ascontiguousarray(matrix)
 
     def variable(self, name: str) -> Variable:
         if name not in self._positions:

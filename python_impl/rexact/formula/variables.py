@@ -51,9 +51,10 @@ class Variable(NamedTuple):
         return self.with_values(np.empty((0, *self.values.shape[1:])) if self.values.ndim > 1 else _NOTHING)
 
     def decode(self, codes: NDArray[np.integer]) -> Any:
-        """The user's values for these levels: a Categorical if the column was one, otherwise an array."""
+        """The user's values for these levels, missing for -1: a Categorical if the column was one."""
         if self.categorical is None:
-            return self.labels[codes]
+            is_complete = not codes.size or codes.min() >= 0
+            return (self.labels if is_complete else np.array([*self.labels.tolist(), None], object))[codes]
         import pandas as pd
 
         return pd.Categorical.from_codes(codes, dtype=self.categorical, validate=False)
@@ -95,6 +96,16 @@ class Variable(NamedTuple):
 
 def logical(name: str, values: Doubles) -> Variable:
     return Variable(name, "logical", values, ("FALSE", "TRUE"), _TRUTHS)
+
+
+def check_numeric(name: str, variables: Sequence[Variable]) -> None:
+    for variable in variables:
+        if variable.kind not in ("numeric", "logical"):
+            raise RexactError(f"{name} must hold numbers, and {variable.name} is of kind {variable.kind}.")
+
+
+def is_finite(values: Doubles) -> bool:
+    return bool(np.count_nonzero(np.isfinite(values)) == values.size)
 
 
 def variable_of(name: str, column: Any) -> Variable:

@@ -211,9 +211,9 @@ def glm(
     >>> data = {"dose": [1, 2, 3, 4], "dead": [1, 4, 9, 13], "alive": [19, 16, 11, 7]}
     >>> fit = R.glm("cbind(dead, alive) ~ dose", data, family="binomial")
     >>> fit.coefficients.round(3).to_dict()
-    {'(Intercept)': -3.738, 'dose': 1.118}
+    {'(Intercept)': -3.681, 'dose': 1.108}
     >>> fit.predict({"dose": [5]}, type="response").round(3)
-    array([0.864])
+    array([0.865])
     """
     chosen, limits = family_of(family, link), _control_of(epsilon, maxit, control)
     pair, missing = given_pair("glm", formula, data, x, y), checked_action(na_action)

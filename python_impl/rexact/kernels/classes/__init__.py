@@ -1,0 +1,1 @@
+"""Classifiers that model each class: discriminant analysis and naive Bayes."""

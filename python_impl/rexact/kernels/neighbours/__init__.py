@@ -1,0 +1,1 @@
+"""Nearest neighbours, as the packages class and caret find and poll them."""
