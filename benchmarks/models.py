@@ -11,7 +11,7 @@ from sklearn import ensemble, linear_model, svm
 
 import rexact as R
 from benchmarks.matches import Contender, Match, in_python, in_r, rows_of, warm_up
-from benchmarks.problems import KINDS, Problem, problem
+from benchmarks.problems import KINDS, Problem, many_levels, problem
 from benchmarks.timing import ROOT, Row, one_thread
 from rexact import estimators
 from rexact.parallel import thread_count
@@ -112,6 +112,15 @@ def lm() -> Iterator[Row]:
 def forests() -> Iterator[Row]:
     """Forests on one thread: 500 trees on 100 rows, 100 on 1,000, and on 50,000 20 (classes) or 5."""
     return _grid(_forest_matches, (False, True))
+
+
+def forests_with_many_levels() -> Iterator[Row]:
+    """100 trees on 1,000 rows, with several classes and a large factor that R splits by random sets."""
+    with one_thread():
+        for levels, classes in ((12, 3), (30, 5), (53, 10)):
+            matches = _forest_matches(many_levels(1_000, levels, classes), True)[-1:]
+            warm_up(matches)
+            yield from rows_of(f"{classes} classes, {levels} levels", matches)
 
 
 def svms() -> Iterator[Row]:

@@ -28,6 +28,18 @@ class Problem(NamedTuple):
         return x, new
 
 
+def many_levels(rows: int, levels: int, classes: int) -> Problem:
+    """Four numeric predictors and a factor, each of whose levels shifts the classes."""
+    rng = np.random.default_rng(levels)
+    x, codes = rng.normal(size=(2 * rows, 4)), rng.integers(levels, size=2 * rows)
+    signal = x[:, 0] + x[:, 1] * x[:, 2] + rng.normal(size=levels)[codes] + rng.normal(size=2 * rows)
+    table = pd.DataFrame(x, columns=[f"x{j}" for j in range(4)]).assign(
+        group=pd.Categorical([f"level{code}" for code in codes]),
+        y=pd.qcut(signal, classes, labels=[f"class{k}" for k in range(classes)]).as_unordered(),
+    )
+    return Problem(table[:rows], table[rows:].drop(columns="y"))
+
+
 def _coded(table: pd.DataFrame, coding: str) -> pd.DataFrame:
     if coding == "dummies":
         return pd.get_dummies(table, drop_first=True)

@@ -18,6 +18,7 @@ from .draws import runif as runif
 from .draws import sample as sample
 from .errors import NotPortedError as NotPortedError
 from .errors import RexactError as RexactError
+from .errors import RexactWarning as RexactWarning
 from .models.adaboost import adaboost as adaboost
 from .models.bagging import bagging as bagging
 from .models.c50 import c50 as c50

@@ -44,7 +44,7 @@ class Classification(NamedTuple):
 def new_classification(y: Words, weights: Doubles, growth: Growth) -> Classification:
     count, nodes = len(weights), growth.limits.nodes
     work = np.empty(len(y)), np.empty((nodes, count)), np.empty(count), np.empty(count)
-    deviation = float(np.abs(weights - 1.0).max())
+    deviation = float(np.abs(weights - 1.0).max()) if growth.limits.shortcuts else np.inf
     classes = Classes(
         y, weights, deviation == 0, deviation <= 2.0**-51, 63 // count, *work, growth.state.copy()
     )

@@ -21,6 +21,7 @@ class Limits(NamedTuple):
     mtry: int
     nodesize: int
     nodes: int  # in one tree
+    shortcuts: bool  # whether any search may take another way than R's to R's result
 
 
 class Growth(NamedTuple):

@@ -45,10 +45,10 @@ class Packing(NamedTuple):
     noise: float  # R's rounding errors show in the eleventh digit of a gain below this
 
 
-def new_estimator(y: Doubles, sample_size: int) -> Estimator:
+def new_estimator(y: Doubles, sample_size: int, shortcuts: bool) -> Estimator:
     largest = float(np.abs(y).max())
     # Outside these bounds the margin does not hold: R's squares overflow or vanish, or its sums drift.
-    is_safe = 1e-100 < largest < 1e100 and sample_size < 2**25
+    is_safe = shortcuts and 1e-100 < largest < 1e100 and sample_size < 2**25
     unit = 2.0 ** (int(np.frexp(largest)[1]) - _FRACTION_BITS) if is_safe else np.nan
     whole_y = (y / unit).astype(np.int64) if is_safe else np.zeros(len(y), np.int64)
     room = 2, MAX_LEVELS + COMPARED

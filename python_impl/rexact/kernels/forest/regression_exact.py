@@ -135,7 +135,9 @@ def _order_without_sorting(growth: Growth, entries: Entries, column: int, rows: 
 def score_cuts(growth: Growth, entries: Entries, column: int, rows: Words, size: int, total: float) -> int:
     """Compute the gain of every cut of a predictor. Returns how many there are."""
     has_few_ties = not growth.columns.levels[column] and 2 * growth.columns.spans[column] > len(entries.y)
-    if not (has_few_ties and _order_without_sorting(growth, entries, column, rows)):
+    if not (
+        growth.limits.shortcuts and has_few_ties and _order_without_sorting(growth, entries, column, rows)
+    ):
         sort_entries(growth, entries, column, size)
     keys = growth.sorter.keys
     left, right, unsplit, count = 0.0, total, total * total / size, 0

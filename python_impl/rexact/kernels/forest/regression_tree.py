@@ -47,7 +47,7 @@ class Regression(NamedTuple):
 def new_regression(y: Doubles, growth: Growth) -> Regression:
     sample_size, nodes = len(growth.bag.drawn), growth.limits.nodes
     size, offset, counted = np.zeros((3, nodes), np.uint32)
-    searches = new_estimator(y, sample_size), exact.new_entries(y, sample_size)
+    searches = new_estimator(y, sample_size, growth.limits.shortcuts), exact.new_entries(y, sample_size)
     return Regression(y, *searches, np.empty(sample_size, bool), size, offset, counted, *np.empty((2, nodes)))
 
 

@@ -1,22 +1,25 @@
 """Fitted forests, with the parts of R's randomForest object."""
 
-import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rexact import arithmetic
-from rexact.errors import RexactError, check_choice, refuse_options
+from rexact import arithmetic, plots
+from rexact.errors import RexactError, check_choice, refuse_options, warn
 from rexact.formula import Design
 from rexact.kernels.arrays import Doubles, Ints
+from rexact.keywords import checked_keywords
 from rexact.models.forest.growing import Grown
 from rexact.models.forest.settings import cutoff_of
+from rexact.models.forest.summary import class_errors, heading, regression_errors
 from rexact.models.forest.training import predictor_matrix
 from rexact.stream import Rng, stream_of
+from rexact.summaries import Summary, summary_of
 from rexact.vectors import count_of
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 
 class Forest:
@@ -34,6 +37,37 @@ class Forest:
     def __repr__(self) -> str:
         error = f"error rate {self.oob_error:.2%}" if self.classes else f"MSE {self.oob_error:.7g}"
         return f"<random forest for {self.type}: {self.ntree} trees, mtry {self.mtry}, out-of-bag {error}>"
+
+    def summary(self) -> Summary:
+        """What R prints: the forest's size, its out-of-bag error and, for classes, the confusion matrix."""
+        if self.classes:
+            errors = class_errors(self.oob_error, self.confusion)
+        else:
+            errors = regression_errors(self.oob_error, self.rsq[-1])
+        return summary_of(heading(self.type, self.ntree, self.mtry), errors)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """R's `plot`: the out-of-bag error after each tree, overall and for each class."""
+        trees = np.arange(1, self.ntree + 1)
+        names = ["OOB", *(f"class {name}" for name in self.classes)]
+        lines = {name: (trees, errors) for name, errors in zip(names, self._grown.errors.T, strict=True)}
+        return plots.curves(lines, "trees", "error rate" if self.classes else "mean squared error", ax)
+
+    def var_imp_plot(
+        self,
+        n_var: int = 30,
+        type: int | None = None,
+        class_: Any = None,
+        scale: bool = True,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """R's `varImpPlot` of the `n_var` most important predictors, for one measure of `importance`.
+
+        Without a `type`, that is the permutation importance if the forest has it, and else the impurity's.
+        """
+        measure = self.importance(type or (1 if self._grown.losses.size else 2), class_, scale)
+        top = count_of("n_var", n_var, 1)
+        return plots.dot_chart(list(measure.index), measure.iloc[:, 0], measure.columns[0], ax, top)
 
     def _require(self, task: str, name: str) -> None:
         if self.type != task:
@@ -88,6 +122,7 @@ class Forest:
         table["class.error"] = 1 - _shares(counts).diagonal()
         return table
 
+    @checked_keywords(predict_all=False, proximity=False, nodes=False)
     def predict(
         self,
         newdata: Any = None,
@@ -96,10 +131,22 @@ class Forest:
         norm_votes: bool = True,
         cutoff: Any = None,
         rng: Rng | None = None,
-        **options: object,
     ) -> Any:
-        """Predictions or, for "prob" and "vote", a column for each class. Out of bag without `newdata`."""
-        refuse_options("predict", options)
+        """Predict new rows or, without `newdata`, the training rows by the trees that left each out.
+
+        Parameters
+        ----------
+        newdata : DataFrame, dict of columns or matrix
+            The predictors, by name if they had names.
+        type : "response", "prob" or "vote"
+            The predicted value or class, or an array with a column for each of `classes`.
+        norm_votes : bool
+            Whether "vote" gives shares, and not counts.
+        cutoff : sequence or dict
+            In place of the forest's own.
+        rng : Rng
+            The stream that breaks tied votes, in place of the shared one.
+        """
         check_choice("type", type, ("response", "class", "prob", "vote"))
         is_response = type in ("response", "class")
         if not is_response or cutoff is not None:
@@ -122,7 +169,7 @@ class Forest:
         return _shares(votes) if norm_votes or type == "prob" else votes
 
     def _matrix(self, newdata: Any) -> Doubles:
-        frame = self.design.frame(newdata)
+        frame = self.design.frame(newdata, numbered_afresh=["ordered"])
         predictors = list(frame.predictors)
         for i, variable in enumerate(predictors):
             if variable.kind == "character":
@@ -130,7 +177,7 @@ class Forest:
                 if not np.array_equal(predictors[i].values, variable.values):
                     message = f"The new data lack some strings of {variable.name}. Like R, the forest numbers"
                     advice = "the rest afresh, and so takes them for others. Make the column a Categorical."
-                    warnings.warn(f"{message} {advice}", stacklevel=3)
+                    warn(f"{message} {advice}")
         return predictor_matrix(frame._replace(predictors=tuple(predictors)), self._grown.trees.levels)
 
     def _by_predictor(self, values: Doubles, columns: list[str]) -> "pd.DataFrame":

@@ -27,6 +27,7 @@ from rexact.models.forest.settings import (
 )
 from rexact.models.forest.training import Training
 from rexact.models.forest.trees import Batch, Trees
+from rexact.progress import progress_bar
 from rexact.stream import Rng
 from rexact.vectors import count_of
 
@@ -56,7 +57,9 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
     limits = limits_of(settings, training, sampling)
     cutoff = cutoff_of(settings.cutoff, classes) if classes else np.empty(0)
     weights = class_weights_of(settings.classwt, training) if classes else np.empty(0)
-    columns = training.columns if (weights == 1).all() else with_ties_as_in_r(training.columns)
+    columns = (
+        training.columns if limits.shortcuts and (weights == 1).all() else with_ties_as_in_r(training.columns)
+    )
     growth = new_growth(columns, sampling, limits, rng.for_drawing())
     permutation = new_permutation(growth, rounds, 1 + len(classes))
     if classes:
@@ -70,7 +73,9 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
         kernel = functools.partial(grow_regression_trees, growth, regression, estimates, permutation)
         out_of_bag = estimates.times, estimates.means, np.empty(0, np.int32)
     samples = Samples(size, len(errors)) if settings.keep_inbag or settings.proximity else None
-    trees = Trees(*_grow_batches(kernel, growth, errors, samples), columns.levels, training.mean, cutoff)
+    with progress_bar("trees", len(errors)) as advance:
+        batches, sizes = _grow_batches(kernel, growth, errors, samples, advance)
+    trees = Trees(batches, sizes, columns.levels, training.mean, cutoff)
     importance = growth.impurity, permutation.losses, permutation.squared_losses
     inbag = samples.inbag if samples and settings.keep_inbag else None
     proximity = samples.proximity() if samples and settings.proximity else None
@@ -84,12 +89,18 @@ def _check_splittable(training: Training) -> None:
 
 
 def _grow_batches(
-    kernel: Callable[[Nodes, Ints, Doubles], int], growth: Growth, errors: Doubles, samples: Samples | None
+    kernel: Callable[[Nodes, Ints, Doubles], int],
+    growth: Growth,
+    errors: Doubles,
+    samples: Samples | None,
+    advance: Callable[[int], None],
 ) -> tuple[list[Batch], Ints]:
     (size, count), limits = growth.columns.x.shape, growth.limits
     # Drawing by weight without replacement visits every row for every draw.
     is_quadratic = len(growth.bag.chances) and not growth.sampling.replace
     work = size * (limits.mtry + 16 + (len(growth.bag.drawn) if is_quadratic else 0))
+    if errors.shape[1] > 3:  # With several classes, each level of a large factor takes 512 draws in a node.
+        work += size * 4 * int(growth.columns.levels.max())
     batch_size = 1 if samples else max(_BATCH_WORK // work, 1)
     # A split that needs one certain row and one certain predictor fails this often with chance exp(-30).
     patience = 1000 + 30 * count * size // (limits.mtry * len(growth.bag.drawn))
@@ -113,4 +124,5 @@ def _grow_batches(
             if samples:
                 samples.record(done, growth)
             done += kept
+            advance(kept)
     return batches, sizes

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rexact import arithmetic
-from rexact.errors import NotPortedError, RexactError
+from rexact.errors import NotPortedError, RexactError, warn
+from rexact.exact_paths import shortcuts_allowed
 from rexact.formula import variable_of
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.forest.bag import Sampling
@@ -140,11 +141,15 @@ def limits_of(settings: Settings, training: Training, sampling: Sampling) -> Lim
     if settings.mtry is not None:
         count_of("mtry", settings.mtry)
         mtry = round(settings.mtry)  # half to even, as in R
+        if not 1 <= settings.mtry <= count:
+            warn(f"invalid mtry: reset to within valid range, which is 1 to {count}.")
     if settings.nodesize is not None:
         nodesize = count_of("nodesize", settings.nodesize, 1)
     if settings.maxnodes is not None:
         most = count_of("maxnodes", settings.maxnodes, 2 if training.classes else 1)
         if most != settings.maxnodes:
             raise RexactError(f"maxnodes must be a whole number, not {settings.maxnodes}.")
+        if most > leaves:
+            warn(f"maxnodes exceeds its max value, {leaves}.")
         leaves = min(leaves, most)
-    return Limits(min(max(mtry, 1), count), nodesize, 2 * leaves - 1)
+    return Limits(min(max(mtry, 1), count), nodesize, 2 * leaves - 1, shortcuts_allowed())

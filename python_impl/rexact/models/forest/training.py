@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact import arithmetic
-from rexact.errors import RexactError
+from rexact.errors import RexactError, warn
 from rexact.formula import Frame, Variable
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.forest.columns import MAX_LEVELS, Columns, code_columns
@@ -39,6 +39,11 @@ def training_of(x: Doubles, response: Variable, levels: Ints | None = None) -> T
         mean = arithmetic.mean(response.codes if is_whole else response.values)
         if not np.isfinite(mean):
             raise RexactError(f"{response.name} has infinite values.")
+        if _has_few_values(response.values):
+            warn(
+                "The response has five or fewer unique values. Are you sure you want to do regression? "
+                f"For classification, make {response.name} a factor."
+            )
         return Training(columns, response.values - mean, (), mean)
     training = Training(columns, response.values, response.levels, 0.0)
     sizes = training.class_sizes
@@ -50,6 +55,11 @@ def training_of(x: Doubles, response: Variable, levels: Ints | None = None) -> T
         empty = response.levels[sizes.argmin()]
         raise RexactError(f"The class {empty!r} of {response.name} has no rows. Drop the unused categories.")
     return training
+
+
+def _has_few_values(y: Doubles) -> bool:
+    """The first rows usually settle it, with no need to look at the rest."""
+    return all(len(set(values.tolist())) <= 5 for values in (y[:64], y))
 
 
 def level_counts(predictors: tuple[Variable, ...]) -> Ints:
