@@ -11,7 +11,8 @@ _bar_in_use = threading.Lock()
 
 
 def on_terminal() -> bool:
-    return sys.stderr is not None and sys.stderr.isatty()
+    """Whether someone watches: at a terminal, or in a notebook."""
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
 @contextlib.contextmanager

@@ -5,27 +5,50 @@ made from content cannot be stale, and stays right when the file is copied to an
 """
 
 import contextlib
+import functools
 import hashlib
 import os
 import pickle
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import compiler, serialize
-from numba.core.runtime import rtsys
 
 from rexact.compilation.signatures import Signature, describe
+from rexact.compilation.targets import Target, portable_target
+from rexact.progress import on_terminal
 
 BUILT_AHEAD = Path(__file__).parent / "built"
 
+_NEWEST_TESTED_NUMBA = (0, 68)
+_SECONDS_KEPT = 30 * 24 * 3600
+
 
 def user_folder() -> Path:
-    """Where kernels that were not built ahead are kept."""
-    home_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
-    return Path(numba.config.CACHE_DIR or home_cache, "rexact")
+    """Where kernels that were not built ahead are kept. Raises RuntimeError for a user with no home."""
+    return Path(
+        numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rexact"
+    )
+
+
+def stored(name: str) -> Iterator[bytes]:
+    """The content of each file of this name."""
+    with contextlib.suppress(OSError):
+        yield (BUILT_AHEAD / name).read_bytes()
+    with contextlib.suppress(OSError, RuntimeError):
+        yield (user_folder() / name).read_bytes()
+
+
+def serialised(compiled: Any) -> bytes:
+    from numba.core import serialize
+
+    if compiled.library.has_dynamic_globals:
+        raise ValueError(f"{compiled.fndesc.qualname} holds addresses that are valid only in this process.")
+    return bytes(serialize.dumps(compiled._reduce()))
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -36,33 +59,66 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
 
 
+def _rebuilt(payload: bytes, context: Any) -> Any:
+    from numba.core.compiler import CompileResult
+    from numba.core.runtime import rtsys
+
+    if numba.version_info.short <= _NEWEST_TESTED_NUMBA:
+        rtsys.initialize(context)
+    else:
+        context.refresh()  # numba's own way, which loads the whole compiler and takes twice as long
+    return CompileResult._rebuild(context, *pickle.loads(payload))
+
+
+@functools.cache
+def _say_once_that_it_compiles() -> None:
+    if on_terminal():
+        print(
+            "rexact: compiling for this machine, which can take a minute. Later runs reuse the result.\n"
+            "        `python -m rexact.build` compiles everything ahead.",
+            file=sys.stderr,
+            flush=True,
+        )
+
+
 class KernelCache:
-    """Stands in for the cache of numba's dispatcher."""
+    """Stands in for the cache of numba's dispatcher.
+
+    It relies on parts of numba that are not public. Whatever goes wrong there, or with a file, costs only
+    the time to compile.
+    """
 
     cache_path = None
 
     def __init__(self, name: str, digest: str) -> None:
         self._name, self._digest = name, digest
 
-    def file_name(self, signature: Signature, target: object) -> str:
+    def file_name(self, signature: Signature, target: Target) -> str:
         versions = sys.implementation.cache_tag, getattr(sys, "abiflags", ""), numba.__version__
         options = bool(numba.config.BOUNDSCHECK), int(numba.config.OPT)
-        key = repr((self._digest, versions, options, target, list(map(describe, signature))))
+        key = repr((self._digest, versions, options, tuple(target), list(map(describe, signature))))
         return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.nbc"
 
     def load_overload(self, signature: Signature, context: Any) -> Any:
-        name = self.file_name(signature, context.codegen().magic_tuple())
-        for folder in (BUILT_AHEAD, user_folder()):
-            with contextlib.suppress(OSError):
-                payload = (folder / name).read_bytes()
-                # numba would first load its whole compiler. Compiled code needs only the runtime.
-                rtsys.initialize(context)
-                return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        with contextlib.suppress(Exception):
+            native = Target(*context.codegen().magic_tuple())
+            for target in filter(None, (native, portable_target(native))):
+                for payload in stored(self.file_name(signature, target)):
+                    with contextlib.suppress(Exception):
+                        return _rebuilt(payload, context)
+        _say_once_that_it_compiles()
         return None
 
     def save_overload(self, signature: Signature, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # addresses that hold only in this process
-            return
-        path = user_folder() / self.file_name(signature, compiled.codegen.magic_tuple())
-        with contextlib.suppress(OSError):  # with nowhere to write, each process compiles for itself
-            write_atomically(path, serialize.dumps(compiled._reduce()))
+        with contextlib.suppress(Exception):
+            self.keep(
+                self.file_name(signature, Target(*compiled.codegen.magic_tuple())), serialised(compiled)
+            )
+
+    def keep(self, name: str, payload: bytes) -> None:
+        """In the user's folder, if it can be written, from which this kernel's old versions go."""
+        with contextlib.suppress(OSError, RuntimeError):
+            write_atomically(user_folder() / name, payload)
+            for path in user_folder().glob(f"{self._name}-*.nbc"):
+                if time.time() - path.stat().st_mtime > _SECONDS_KEPT:
+                    path.unlink()

@@ -41,7 +41,7 @@ class Step(_Compiled):
 
 class Kernel(_Compiled):
     def _watch(self, digest: str) -> None:
-        self._cache = KernelCache(self.full_name, digest)
+        self._cache = self.cache = KernelCache(self.full_name, digest)
 
     @functools.cached_property
     def declared(self) -> list[Signature]:
