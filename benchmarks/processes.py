@@ -1,22 +1,47 @@
 """Whole processes, from start-up to exit."""
 
+import shutil
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from benchmarks.first_call import CALLS
-from benchmarks.timing import Row, run, seconds_of, warm_seconds_of
+from benchmarks.timing import ROOT, Row, run, seconds_of, warm_seconds_of
 
 _EXPERIMENT_TARGETS = {"simulated_ensembles": 10, "credit_caret_forest": 20, "credit_caret_c50": 5}
 
 
+_SHORT_FOREST = """
+import pandas as pd, rexact as R
+R.set_seed(1)
+data = pd.DataFrame({"x": R.runif(100), "z": R.rnorm(100), "y": R.rnorm(100)})
+print(R.random_forest("y ~ .", data).oob_error)
+"""
+_SHORT_FOREST_IN_R = """
+set.seed(1)
+data <- data.frame(x = runif(100), z = rnorm(100), y = rnorm(100))
+print(tail(randomForest::randomForest(y ~ ., data)$mse, 1))
+"""
+
+
 def experiments() -> Iterator[Row]:
-    """Each port beside its R original, as whole processes. The port has a warm cache and every core."""
+    """Each port beside its R original, as whole processes. The port has every core."""
     for name, target in _EXPERIMENT_TARGETS.items():
         port = warm_seconds_of(partial(run, [sys.executable, f"python_impl/ports/{name}.py"]), budget=4)
         original = seconds_of(partial(run, ["Rscript", "--vanilla", f"r_scripts/{name}.R"]))
         yield Row(name, port, "Rscript", original, target)
+
+
+def first_runs() -> Iterator[Row]:
+    """The first run of each port, with only the kernels that `make setup` built, beside its second."""
+    for experiment in tomllib.loads((ROOT / "rparity.toml").read_text())["experiments"].values():
+        with tempfile.TemporaryDirectory() as cache:
+            port = partial(run, [sys.executable, experiment["python"]], {"NUMBA_CACHE_DIR": cache})
+            first, second = seconds_of(port, 0), seconds_of(port, 0)
+        yield Row(Path(experiment["python"]).stem, first, "second run", second, 1 / 2)
 
 
 def imports() -> Iterator[Row]:
@@ -28,14 +53,22 @@ def imports() -> Iterator[Row]:
     numpy = seconds("import numpy")
     yield Row("import rexact", seconds("import rexact"), "import numpy", numpy, 1 / 1.5)
     yield Row("import rexact and draw one number", seconds("import rexact; rexact.runif(1)"))
+    r = seconds_of(
+        partial(run, ["Rscript", "--vanilla", "-e", _SHORT_FOREST_IN_R.strip().replace("\n", ";")]), 1
+    )
+    yield Row("a forest in five lines", seconds(_SHORT_FOREST), "Rscript", r, 1 / 2)
+    for libraries in ("pandas", "numba", "pandas, numba"):
+        yield Row(f"of which import {libraries}", seconds(f"import {libraries}"), "Rscript", r)
 
 
 def first_calls() -> Iterator[Row]:
-    """The first fit and prediction in a process, with an empty cache and then with a warm one."""
+    """The first fit and prediction in a process, as built ahead, beside the same where it must compile."""
     for name in CALLS:
-        with tempfile.TemporaryDirectory() as cache:
-            for state in ("compiling", "cached"):
-                printed = run(
-                    [sys.executable, "-m", "benchmarks.first_call", name], {"NUMBA_CACHE_DIR": cache}
-                )
-                yield Row(f"{name}, {state}", float(printed))
+        call = partial(run, [sys.executable, "-m", "benchmarks.first_call", name])
+        with tempfile.TemporaryDirectory() as folder:
+            built = float(call({"NUMBA_CACHE_DIR": folder}))
+            shutil.copytree(
+                ROOT / "python_impl/rexact", Path(folder, "rexact"), ignore=shutil.ignore_patterns("built")
+            )
+            compiling = float(call({"NUMBA_CACHE_DIR": f"{folder}/cache", "PYTHONPATH": folder}))
+        yield Row(name, built, "compiling", compiling)

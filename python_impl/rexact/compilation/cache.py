@@ -25,6 +25,8 @@ from rexact.progress import on_terminal
 BUILT_AHEAD = Path(__file__).parent / "built"
 
 _NEWEST_TESTED_NUMBA = (0, 68)
+# Tested, so that a wheel from the locked environment serves the numba that pip installs.
+_SHARES_KERNELS_WITH = {"0.68.1": "0.68.0"}
 _SECONDS_KEPT = 30 * 24 * 3600
 
 
@@ -94,9 +96,10 @@ class KernelCache:
         self._name, self._digest = name, digest
 
     def file_name(self, signature: Signature, target: Target) -> str:
-        versions = sys.implementation.cache_tag, getattr(sys, "abiflags", ""), numba.__version__
+        release = _SHARES_KERNELS_WITH.get(numba.__version__, numba.__version__)
+        versions = sys.implementation.cache_tag, getattr(sys, "abiflags", ""), release
         options = bool(numba.config.BOUNDSCHECK), int(numba.config.OPT)
-        key = repr((self._digest, versions, options, tuple(target), list(map(describe, signature))))
+        key = repr((self._digest, versions, options, target.key(), list(map(describe, signature))))
         return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.nbc"
 
     def load_overload(self, signature: Signature, context: Any) -> Any:

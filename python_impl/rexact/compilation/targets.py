@@ -12,6 +12,10 @@ class Target(NamedTuple):
     cpu: str
     features: str
 
+    def key(self) -> tuple[str, ...]:
+        """A portable build names no features. It also serves an LLVM from another vendor."""
+        return tuple(self) if self.features else (self.triple.replace("-conda-", "-unknown-"), self.cpu)
+
 
 def portable_target(native: Target) -> Target | None:
     """What a wheel holds for this kind of machine, or None if this processor is too old to run that."""
