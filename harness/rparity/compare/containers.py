@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rparity.compare.address import r_members
-from rparity.values.model import Array, Frame, Items, Labels, Value, plain
-from rparity.values.names import as_label
+from rparity.values.model import Array, Data, Frame, Items, Labels, Value, plain
+from rparity.values.names import label_texts
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,8 @@ class Members:
     python_path: Callable[[int], str]
     row_labels: Labels = None
     positional: bool = False  # a matrix's columns keep their order, even against a frame's
-
-
-def label_texts(labels: Labels) -> tuple[str, ...] | None:
-    return None if labels is None else tuple(map(as_label, labels.tolist()))
+    frequency: float = 0
+    keys: Frame | None = None
 
 
 def members_against(value: Array | Frame | Items, other: Array | Frame | Items) -> Members | None:
@@ -37,10 +35,29 @@ def members_against(value: Array | Frame | Items, other: Array | Frame | Items) 
         unnamed = not value.names and bool(value.items) and is_table
         return None if unnamed else _members(value)
     if isinstance(other, Frame) and value.data.ndim == 1:
+        if other.rows == 1 < len(value.data) == len(other.columns):
+            elements = _rows_of(value, with_numbers=False)
+            return replace(elements, keyed=elements.names is not None)
         column = replace(value, labels=(None,))
-        return Members((column,), None, False, lambda _: "", lambda _: "", value.labels[0])
+        return Members(
+            (column,),
+            None,
+            False,
+            lambda _: "",
+            lambda _: "",
+            value.labels[0],
+            False,
+            value.frequency,
+            value.keys,
+        )
     if is_table and value.data.ndim == 2:
         return replace(_columns_of(value), positional=isinstance(other, Frame))
+    if (
+        isinstance(other, Items)
+        and value.data.ndim == 2
+        and len(value.data) != len(other.items) == value.data.shape[1]
+    ):
+        return _columns_of(value)
     if isinstance(other, Frame) or len(value.data) > max(1000, 2 * len(other.items)):  # type: ignore[union-attr]
         return None
     return None if is_table and value.labels[0] is None and value.data.size else _rows_of(value, is_table)
@@ -57,6 +74,7 @@ def _members(value: Items | Frame) -> Members:
             r_members(names),
             lambda position: f"[{keys[position]!r}]",
             value.row_labels,
+            keys=value.keys,
         )
     accessors = value.accessors
     return Members(
@@ -70,7 +88,7 @@ def _members(value: Items | Frame) -> Members:
 
 def _columns_of(matrix: Array) -> Members:
     columns = tuple(
-        replace(matrix, data=data, missing=missing, labels=(None,))
+        replace(matrix, data=data, missing=missing, labels=(None,), frequency=0)
         for data, missing in zip(matrix.data.T, matrix.missing.T, strict=True)
     )
     return Members(
@@ -80,6 +98,7 @@ def _columns_of(matrix: Array) -> Members:
         lambda position: f"[, {position + 1}]",
         lambda position: f"[:, {position}]",
         matrix.labels[0],
+        frequency=matrix.frequency,
     )
 
 
@@ -104,6 +123,24 @@ def _rows_of(array: Array, with_numbers: bool) -> Members:
         lambda position: f"[{position + 1}{', ' * (array.data.ndim - 1)}]",
         lambda position: "" if array.indexer is None else f"{array.indexer}[{position}]",
     )
+
+
+def as_matrix(frame: Frame, like: Array) -> Array | None:
+    """A frame of doubles or of small integers, against a labelled matrix of its shape."""
+    columns = [each for each in frame.columns if isinstance(each, Array) and each.kind == "number"]
+    if like.data.shape != (frame.rows, len(frame.columns)) or like.labels[0] is None or not like.data.size:
+        return None
+    if len(columns) < len(frame.columns) or any(_would_round(each.data) for each in columns):
+        return None
+    data, missing = (
+        np.stack(each, axis=1) for each in zip(*((c.data, c.missing) for c in columns), strict=True)
+    )
+    labels = (frame.row_labels, None if frame.names is None else np.array(frame.names, object))
+    return Array("number", data, missing, labels, indexer=".iloc", keys=frame.keys)
+
+
+def _would_round(column: Data) -> bool:
+    return column.ndim > 1 or (column.dtype.kind in "iuO" and bool((abs(column) > 2**53).any()))
 
 
 def stacked(rows: Value) -> Array | None:

@@ -29,6 +29,8 @@ class Difference:
 @np.errstate(all="ignore")
 def compare_elements(pair: Pair, tolerance: Tolerance) -> Difference:
     r, python = pair.r, pair.python
+    if pair.is_row_labels:
+        tolerance = Tolerance()
     # An rtol that is set on the value itself replaces a part's own.
     if pair.part and pair.part.rtol and tolerance.whole_numbers_exact:
         tolerance = replace(tolerance, rtol=max(tolerance.rtol, pair.part.rtol))

@@ -20,9 +20,11 @@ def is_of_kind(r: Model, python: Value) -> bool:
     return not _lacking(r, _partners(r, theirs))
 
 
-def align_models(r: Value, python: Value, address: Address, align: Align) -> Iterator[Finding]:
+def align_models(
+    r: Value, python: Value, address: Address, align_part: Align, align: Align
+) -> Iterator[Finding]:
     if isinstance(r, Model) and (theirs := _as_model(r, python)) is not None:
-        yield from _parts(r, theirs, address, align)
+        yield from _parts(r, theirs, address, align_part if r.family else align)
     elif isinstance(r, Model) and (view := _plain_view(r, python)) is not None:
         yield from align(view, python, address)
     elif not isinstance(r, Model) and isinstance(python, Model) and python.data is not None:

@@ -44,7 +44,7 @@ class Encoder:
                     "data": self._array(value.data),
                     "missing": self._array(value.missing),
                     "labels": [self._array(labels) for labels in value.labels],
-                    "codes": self._array(value.codes),
+                    "value_labels": value.value_labels,
                 }
             case Frame(columns, names, rows, row_labels):
                 parts, labels = list(map(self.value, columns)), self._array(row_labels)
@@ -93,8 +93,8 @@ def decode_value(node: Json, archive: zipfile.ZipFile) -> Value:
             data, missing = _array(node["data"], archive), _array(node["missing"], archive)
             labels = tuple(_optional(name, archive) for name in node["labels"])
             details = {key: node[key] for key in _ARRAY_DETAILS if key in node}  # format 1 has fewer
-            codes = _optional(node.get("codes"), archive)
-            return Array(node["kind"], data, missing, labels, levels, codes=codes, **details)
+            details["value_labels"] = tuple(map(tuple, node.get("value_labels", ())))
+            return Array(node["kind"], data, missing, labels, levels, **details)
         case "frame":
             return Frame(parts, names, node["rows"], _optional(node["row_labels"], archive))
         case "list":

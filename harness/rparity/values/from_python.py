@@ -139,7 +139,7 @@ class _Walk:
     def _pandas_series(self, series: Any, depth: int) -> Value:
         value, labels = self._pandas_column(series, depth), index_labels(series.index)
         if isinstance(value, Array):
-            return replace(value, labels=(labels,))
+            return replace(value, labels=(labels,), keys=self._keys(series.index, depth))
         if isinstance(value, Items) and labels is not None and labels.dtype == object:
             return replace(value, names=tuple(labels))
         return value
@@ -148,9 +148,14 @@ class _Walk:
         columns = tuple(self._pandas_column(column, depth + 1) for _, column in frame.items())
         numbered = len(columns) and list(frame.columns) == list(range(len(columns)))
         names = None if numbered else tuple(map(as_label, frame.columns))
-        return Frame(
-            columns, names, len(frame), index_labels(frame.index), tuple(map(str, frame.index.names))
-        )
+        index_names, keys = tuple(map(str, frame.index.names)), self._keys(frame.index, depth)
+        return Frame(columns, names, len(frame), index_labels(frame.index), index_names, keys)
+
+    def _keys(self, index: Any, depth: int) -> Frame | None:
+        if index.names == [None]:
+            return None
+        levels = (self._pandas_column(index.get_level_values(at), depth + 1) for at in range(index.nlevels))
+        return Frame(tuple(levels), tuple(map(str, index.names)), len(index))
 
 
 def _plain(key: object) -> object:

@@ -33,14 +33,14 @@ class Array:
     missing: Mask  # NA. A NaN stays in `data`.
     labels: tuple[Labels, ...]  # one for each axis
     levels: tuple[str, ...] | None = None
-    ordered: bool = False
+    ordered: bool | None = False  # None where the levels serve either way, as a polars Enum's do
     unit: str = "secs"
     zone: str = ""
     indexer: str | None = ""  # what Python needs before "[3]": "" or ".iloc"; None for a scalar
     frequency: float = 0  # of a series whose row labels are years and their fractions, as a ts has
     counted: bool = False  # an R table, whose labels say what each cell counts
     keys: "Frame | None" = None  # the levels of a pandas index that is named or has several
-    codes: Data | None = None  # the numbers behind haven's labels
+    value_labels: tuple[tuple[float, str], ...] = ()  # what haven says that each number stands for
 
     @property
     def gaps(self) -> Mask:
@@ -50,9 +50,7 @@ class Array:
     def take(self, rows: NDArray[np.intp]) -> "Array":
         row_labels = None if self.labels[0] is None else self.labels[0][rows]
         labels = (row_labels, *self.labels[1:])
-        codes = None if self.codes is None else self.codes[rows]
-        data, missing = self.data[rows], self.missing[rows]
-        return replace(self, data=data, missing=missing, labels=labels, keys=None, codes=codes)
+        return replace(self, data=self.data[rows], missing=self.missing[rows], labels=labels, keys=None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ import numbers
 import sys
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,9 @@ _SECOND = np.timedelta64(1, "s")
 # In this order, because a bool and a numpy.timedelta64 are numbers too.
 _KINDS: list[tuple[Kind, Any]] = [
     ("logical", bool | np.bool_),
-    ("text", str),
+    ("text", str | PurePath),
     ("time", datetime.date | np.datetime64),
-    ("duration", datetime.timedelta | np.timedelta64),
+    ("duration", datetime.timedelta | datetime.time | np.timedelta64),
     ("number", numbers.Complex | Decimal),
 ]
 
@@ -90,10 +91,14 @@ def _of_kind(kind: Kind, things: list[Any], types: set[type]) -> Data:
     if kind == "logical":
         return np.array(things, bool)
     if kind == "text":
-        return np.array(things if types == {str} else list(map(str.__str__, things)), object)
+        return np.array(things if types == {str} else list(map(_text, things)), object)
     if kind == "number":
         return _numbers(things, types)
     return np.array([_seconds(thing) for thing in things], float)
+
+
+def _text(thing: str | PurePath) -> str:
+    return thing.as_posix() if isinstance(thing, PurePath) else str.__str__(thing)
 
 
 def _numbers(things: list[Any], types: set[type]) -> Data:
@@ -114,6 +119,8 @@ def _seconds(thing: Any) -> float:
         return float(thing / _SECOND)
     if isinstance(thing, datetime.timedelta):
         return thing.total_seconds()
+    if isinstance(thing, datetime.time):  # since midnight, as hms counts
+        thing = datetime.datetime.combine(_EPOCH, thing)
     if not isinstance(thing, datetime.datetime):
         thing = datetime.datetime.combine(thing, datetime.time())
     return float(((thing if thing.tzinfo else thing.replace(tzinfo=datetime.UTC)) - _EPOCH).total_seconds())

@@ -46,11 +46,11 @@ def from_polars_column(column: Any) -> Array | None:
     if dtype == pl.Enum:
         # Only an Enum declares its levels; a Categorical's are an accident of storage.
         codes = column.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-        return _factor(codes, dtype.categories.to_list(), ordered=False)
+        return _factor(codes, dtype.categories.to_list(), ordered=None)
     return from_scalars(column.to_list())
 
 
-def _factor(codes: Any, categories: list[Any], ordered: bool) -> Array:
+def _factor(codes: Any, categories: list[Any], ordered: bool | None) -> Array:
     """The code -1 is missing."""
     levels = tuple(map(as_label, categories))
     table = from_scalars([*categories, None]) or from_scalars([*levels, None])
@@ -61,7 +61,9 @@ def _factor(codes: Any, categories: list[Any], ordered: bool) -> Array:
 def index_labels(index: Any) -> Labels:
     import pandas as pd
 
-    if isinstance(index, pd.RangeIndex | pd.MultiIndex):
+    if isinstance(index, pd.MultiIndex):
+        return None
+    if isinstance(index, pd.RangeIndex) and (index.start, index.step, index.name) == (0, 1, None):
         return None
     if isinstance(index, pd.CategoricalIndex):
         index = pd.Index(np.asarray(index))
@@ -69,7 +71,7 @@ def index_labels(index: Any) -> Labels:
     if index.dtype.kind == "f" or (index.dtype.kind in "iu" and index.name is None):
         return np.array(index.to_numpy(float, na_value=np.nan))
     if isinstance(index, pd.DatetimeIndex):
-        index = index.astype(str)
+        return np.array((index if index.tz is None else index.tz_convert(None)).to_numpy(), "M8[us]")
     labels = np.array([as_label(label) for label in index.tolist()], object)
     labels[index.isna()] = "NA"
     return labels

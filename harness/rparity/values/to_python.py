@@ -33,7 +33,7 @@ def to_python(value: Value) -> Any:
 
 
 def _text(labels: Labels) -> Labels:
-    return labels if labels is not None and labels.dtype == object else None
+    return labels if labels is not None and labels.dtype.kind in "OM" else None
 
 
 def _labelled(array: Array) -> Any:
@@ -78,7 +78,7 @@ def _elements(array: Array) -> Any:
         return data
     import pandas as pd
 
-    return pd.Categorical(data, categories=list(array.levels), ordered=array.ordered)
+    return pd.Categorical(data, categories=list(array.levels), ordered=bool(array.ordered))
 
 
 def _times(array: Array) -> Any:

@@ -5,9 +5,9 @@ describe <- function(value, max_depth, max_parts, max_elements) {
   too_big <- structure(list(), class = c("too_big", "condition"))
   walk <- function(x, depth) {
     parts <<- parts + 1
-    if (is.atomic(x)) elements <<- elements + length(x)
+    if (is.atomic(x) || inherits(x, "Matrix")) elements <<- elements + if (is.null(dim(x))) length(x) else prod(dim(x))
     if (depth > max_depth || parts > max_parts || elements > max_elements) stop(too_big)
-    if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+    if (is.object(x)) x <- as_plain(x)
     if (is.null(x)) return(list(tag = "null"))
     if (is.object(x) && !is.null(model <- describe_model(x, function(part) walk(part, depth + 1)))) return(model)
     if (isS4(x) || !(is.atomic(x) || is_plain_list(x) || is.data.frame(x))) return(describe_opaque(x))
@@ -52,6 +52,11 @@ describe_array <- function(x) {
   node$labels <- lapply(unname(labels), describe_labels, may_be_row_numbers = !counted)
   bare <- x
   attributes(bare) <- NULL
+  if (is.object(x)) {
+    if (length(bare) != prod(node$shape)) return(describe_opaque(x))
+    details <- describe_attributes(x, node)
+    node[names(details)] <- details
+  }
   c(node, if (is.factor(x)) {
     list(kind = "factor", data = bare, levels = describe_text(levels(x)), ordered = is.ordered(x))
   } else if (inherits(x, "Date")) {
@@ -71,6 +76,44 @@ describe_array <- function(x) {
       list(kind = "number", data = bare)
     )
   })
+}
+
+# What a class adds to an array.
+describe_attributes <- function(x, node) {
+  if (is.table(x)) return(list(counted = TRUE))
+  if (inherits(x, "haven_labelled") && is.numeric(codes <- attr(x, "labels")) && length(codes)) {
+    return(list(codes = as.double(codes), meanings = describe_text(names(codes))))
+  }
+  if (!inherits(x, c("ts", "zoo"))) return(NULL)
+  times <- if (inherits(x, "ts")) as.double(stats::time(x)) else if (requireNamespace("zoo")) zoo::index(x)
+  per_year <- if (inherits(x, "ts")) stats::frequency(x) else if (inherits(times, "yearmon")) 12 else if (inherits(times, "yearqtr")) 4
+  labelled <- function(rows) list(labels = c(list(rows), node$labels[-1]))
+  if (!length(times)) {
+    NULL
+  } else if (inherits(times, c("Date", "POSIXt"))) {
+    list(dates = as.double(as.POSIXct(times)))
+  } else if (!is.null(per_year)) {
+    # A series that starts at 1, as it does by default, counts its rows.
+    if (times[1] >= 1000) c(labelled(as.double(times)), frequency = per_year) else if (per_year == 1) labelled(times)
+  } else {
+    labelled(describe_labels(as.character(times), is.numeric(times) && all(diff(times) == 1)))
+  }
+}
+
+# Data that a package stores in a way of its own.
+as_plain <- function(x) {
+  if (inherits(x, "POSIXlt")) return(as.POSIXct(x))
+  if (inherits(x, c("bit", "bitwhich", "ri"))) return(as.logical(x))
+  if (inherits(x, c("rle", "vctrs_list_of"))) return(`attributes<-`(unclass(x), list(names = names(x))))
+  if (inherits(x, "numeric_version")) return(as.character(x))
+  if (inherits(x, "ITime")) return(.difftime(unclass(x), "secs"))
+  if (inherits(x, c("yearmon", "yearqtr"))) return(zoo::as.Date(x))
+  if (inherits(x, "ftable")) return(matrix(x, nrow(x)))
+  if (!isS4(x)) return(x)
+  if (inherits(x, "Matrix")) return(methods::as(x, "matrix"))
+  if (inherits(x, "sparseVector")) return(methods::as(x, "vector"))
+  is_fixed <- inherits(x, "Duration") || inherits(x, "Period") && !any(x@year != 0 | x@month != 0, na.rm = TRUE)
+  if (is_fixed) .difftime(as.numeric(x, "seconds"), "secs") else x
 }
 
 describe_labels <- function(labels, may_be_row_numbers = TRUE) {

@@ -13,7 +13,7 @@ from rparity.errors import ParityError
 from rparity.values import model
 from rparity.values.display import describe
 from rparity.values.model import Array, Data, Frame, Items, Labels, Model, Null, Opaque, Part, Value
-from rparity.values.names import as_label
+from rparity.values.names import as_label, label_texts
 
 LIMITS = (model.MAX_DEPTH, model.MAX_PARTS, model.MAX_ELEMENTS)
 _NA_INTEGER = np.iinfo(np.int32).min
@@ -67,7 +67,13 @@ def _array(node: dict[str, Any]) -> Array:
     flat = _flat_array(node)
     labels = tuple(map(_labels, node["labels"])) or (None,) * len(shape)
     data, missing = (part.reshape(shape, order="F") for part in (flat.data, flat.missing))
-    return replace(flat, data=data, missing=missing, labels=labels)
+    details: dict[str, Any] = {key: node[key][0] for key in ("frequency", "counted") if key in node}
+    if "dates" in node:
+        seconds = numbers(node["dates"])
+        labels = (np.round(seconds * 1e6).astype("m8[us]") + np.datetime64(0, "us"), *labels[1:])
+    if "codes" in node:
+        details["value_labels"] = tuple(zip(node["codes"], _strings(node["meanings"]), strict=True))
+    return replace(flat, data=data, missing=missing, labels=labels, **details)
 
 
 def _flat_array(node: dict[str, Any]) -> Array:
@@ -145,7 +151,7 @@ def _array_node(array: Array) -> Any:
         shape=_r_numbers(np.array(array.data.shape)),
         labels=_list(map(_r_labels, array.labels)),
         levels=_r_strings(array.levels),
-        ordered=array.ordered,
+        ordered=bool(array.ordered),
         dates=array.kind == "time" and not (array.data[~array.gaps] % model.SECONDS_PER["days"]).any(),
     )
 
@@ -163,7 +169,7 @@ def _r_numbers(data: Data) -> Any:
 
 
 def _r_labels(labels: Labels) -> Any:
-    return _r_strings(labels.tolist() if labels is not None and labels.dtype == object else None)
+    return _r_strings(label_texts(labels) if labels is not None and labels.dtype.kind in "OM" else None)
 
 
 def _r_strings(strings: Any) -> Any:
