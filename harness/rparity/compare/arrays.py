@@ -45,7 +45,7 @@ class ArrayAligner:
         yield Pair(address, r, python, python_rows=rows)
 
     def in_r_order(self, r: Array, python: Array) -> tuple[Array, Data | None]:
-        """Aligns by label a vector, a table, and a matrix of terms or with one set of labels for both axes."""
+        """Aligns by label a vector, a table, and a matrix of terms or with the same labels on both axes."""
         if r.frequency or r.data.ndim > 2:
             return python, None
         if r.data.ndim == python.data.ndim == 2:

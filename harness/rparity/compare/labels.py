@@ -22,7 +22,7 @@ _MOST_TERMS = 10_000
 def spelt_alike(
     r: Labels, python: Labels, frequency: float = 0, are_terms: bool = False
 ) -> tuple[Array, Array] | None:
-    """Both sides' labels, with Python's in R's spelling where they mean the same. None if they say nothing."""
+    """Both sides' labels, with Python's in R's spelling where they mean the same, if they count."""
     if r is None or python is None or len(r) != len(python) or not len(r):
         return None
     if frequency or (_are_years(r) and python.dtype.kind == "M"):

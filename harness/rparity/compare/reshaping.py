@@ -101,6 +101,8 @@ def with_keys_as_columns(r: Frame, python: Value) -> tuple[Frame, Data | None] |
             return None
         own, own_names = python.columns, python.names
     elif python.data.ndim == 1 and len(r.names) == len(keys.columns) + 1:
+        if r.rows == 1 < len(python.data):  # a row of columns that the Series names
+            return None
         # A Series does not say what its values are called, and R's own names for keys say little.
         matched = (
             matched if len(matched) == len(keys.columns) else {at: at for at in range(len(keys.columns))}
@@ -120,7 +122,9 @@ def with_keys_as_columns(r: Frame, python: Value) -> tuple[Frame, Data | None] |
 
 
 def _keys(python: Array | Frame) -> Frame | None:
-    if python.keys is not None or isinstance(python, Frame):
+    if isinstance(python, Frame):
+        return python.keys
+    if python.keys is not None:
         return python.keys
     labels = python.labels[0]
     return (

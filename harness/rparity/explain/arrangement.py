@@ -8,8 +8,7 @@ import numpy as np
 from rparity.compare.containers import stacked
 from rparity.explain.evidence import Evidence
 from rparity.values.display import some
-from rparity.values.model import Array, Data, Frame, plain
-from rparity.values.names import same_name
+from rparity.values.model import Array, Data, plain
 
 
 def _forgivable(evidence: Evidence, kind: str, finding: str) -> str | None:
@@ -108,11 +107,3 @@ def layout(evidence: Evidence) -> str | None:
     return (
         f"{by_row}." if any(agrees_after(positions.reshape(shape).ravel("F")) for shape in matrices) else None
     )
-
-
-def key_in_index(evidence: Evidence) -> str | None:
-    index_names = evidence.python.index_names if isinstance(evidence.python, Frame) else ()
-    missing = [name for each in evidence.comparison.mismatches if each.kind == "names" for name in each.r]
-    if keys := [name for name in missing if any(same_name(name, index) for index in index_names)]:
-        return f"pandas holds {some(keys)} in the index. Call reset_index(), or group with as_index=False."
-    return None

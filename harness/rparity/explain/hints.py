@@ -20,7 +20,7 @@ _GROUPS: tuple[tuple[Hint, ...], ...] = (
     (arrangement.sign,),
     (arithmetic.degrees_of_freedom,),
     (arrangement.layout,),
-    (arrangement.key_in_index, gaps_and_times.incomplete_rows),
+    (gaps_and_times.incomplete_rows,),
     (arithmetic.shifted_lookup,),
     (arithmetic.quantile_type,),
     (arithmetic.constant_ratio,),

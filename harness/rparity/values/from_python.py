@@ -148,8 +148,7 @@ class _Walk:
         columns = tuple(self._pandas_column(column, depth + 1) for _, column in frame.items())
         numbered = len(columns) and list(frame.columns) == list(range(len(columns)))
         names = None if numbered else tuple(map(as_label, frame.columns))
-        index_names, keys = tuple(map(str, frame.index.names)), self._keys(frame.index, depth)
-        return Frame(columns, names, len(frame), index_labels(frame.index), index_names, keys)
+        return Frame(columns, names, len(frame), index_labels(frame.index), self._keys(frame.index, depth))
 
     def _keys(self, index: Any, depth: int) -> Frame | None:
         if index.names == [None]:

@@ -59,7 +59,6 @@ class Frame:
     names: tuple[str, ...] | None
     rows: int
     row_labels: Labels = None
-    index_names: tuple[str, ...] = ()  # of a pandas index
     keys: "Frame | None" = None  # as for an array
 
 

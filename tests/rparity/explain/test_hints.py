@@ -34,7 +34,7 @@ def hints(code, python, **rule):
         ("data.frame(a = 1:3, b = 4:6)", pd.DataFrame({"a": [3, 1, 2], "b": [6, 4, 5]}), "x=row_order"),
         ("c(1, 1, 2, 2, 3, 3, 3)", [2, 2, 0, 0, 1, 1, 1], "x=labels"),
         ("c(3, 1, 7)", [2, 0, 6], "x=index_base"),
-        ("c(`(Intercept)` = 1.5, a = 2)", pd.Series({"const": 1.5, "a": 2}), "x=names"),
+        ("c(`(Intercept)` = 1.5, a = 2)", pd.Series({"start": 1.5, "a": 2}), "x=names"),
         ('as.POSIXct("2021-01-01", tz = "Asia/Kolkata")', pd.Timestamp("2021-01-01"), "+5.5 h"),
         ("c(1, NA)", [1, 0], "skipna=False"),
         ("2.5", np.nan, "np.nanmean"),
@@ -46,11 +46,6 @@ def hints(code, python, **rule):
         ("c(0.1, 0.2, 0.3, 0.7)", [0.2, 0.2, 0.4, 0.7], "rexact.round()"),
         (R_X, X * (1 + 3e-7 * np.sin(X)), "--rtol 1e-06"),
         ("0", 3e-17, "--atol 1e-16"),
-        (
-            'data.frame(g = c("a", "b"), m = 1:2)',
-            pd.DataFrame({"m": [1, 2]}, index=pd.Index(["a", "b"], name="g")),
-            "reset_index",
-        ),
     ],
 )
 def test_a_known_cause_is_named(code, python, expected):
