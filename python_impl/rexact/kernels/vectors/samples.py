@@ -2,7 +2,7 @@
 
 import math
 
-from rexact.kernels.arrays import Ints, Words
+from rexact.kernels.arrays import Ints, Ints2D, Words
 from rexact.kernels.jit import kernel, step
 from rexact.kernels.sampling import rejection_index, rounded_index, sample_positions
 
@@ -20,7 +20,7 @@ def with_replacement(state: Words, population: float, out: Ints, rounding: bool)
 
 
 @kernel
-def from_pool(state: Words, pool: Ints, samples: Ints, rounding: bool) -> None:
+def from_pool(state: Words, pool: Ints, samples: Ints2D, rounding: bool) -> None:
     """Each row of `samples` is a sample of its own."""
     for i in range(len(samples)):
         sample_positions(state, pool, samples[i], rounding)
