@@ -1,7 +1,7 @@
 """The part of R's grammar that formulas use: text to a tree, and back to the text that R would print."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rexact.errors import RexactError
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 )
 _SYNTACTIC = re.compile(r"(?:[^\W\d_]|\.(?!\d))[\w.]*")
 _RESERVED = {"if", "else", "for", "in", "while", "repeat", "function", "next", "break", "NULL", "NA", "Inf"}
-_RESERVED |= {"NaN", "TRUE", "FALSE"}
+_RESERVED |= {"NaN", "TRUE", "FALSE", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"}
 
 _COMPARISONS = dict.fromkeys(("<", ">", "<=", ">=", "==", "!="), 5)
 _INFIX = {"~": 1, "|": 2, "&": 3, **_COMPARISONS, "+": 6, "-": 6, "*": 7, "/": 7}
@@ -159,3 +159,21 @@ def deparse(node: Node) -> str:
 
 def names_in(node: Node) -> set[str]:
     return {node.text} if node.kind == "name" else set().union(*map(names_in, node.arguments))
+
+
+def syntactic_names(names: Sequence[str]) -> list[str]:
+    """R's `make.names(unique = TRUE)`. Names that were valid have the first claim to stay as they are."""
+    valid = []
+    for name in names:
+        start = "" if name[:1].isalpha() or re.match(r"\.(?!\d)", name) else "X"
+        body = "".join(each if each.isalpha() or each.isdecimal() or each == "_" else "." for each in name)
+        valid.append(start + body + "." * (name in _RESERVED))
+    taken, suffixes = set(valid), dict[str, int]()
+    for i in sorted(range(len(names)), key=lambda i: valid[i] != names[i]):
+        stem = valid[i]
+        while stem in suffixes and valid[i] in taken:
+            suffixes[stem] += 1
+            valid[i] = f"{stem}.{suffixes[stem]}"
+        suffixes.setdefault(stem, 0)
+        taken.add(valid[i])
+    return valid

@@ -1,0 +1,1 @@
+"""Data as R makes them: factors, and the frames of `read.csv`."""

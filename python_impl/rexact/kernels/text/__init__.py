@@ -1,0 +1,1 @@
+"""Delimited text, read as R reads it."""
