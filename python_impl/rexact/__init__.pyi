@@ -13,6 +13,8 @@ from .caret.resamples import create_folds as create_folds
 from .caret.resamples import create_multi_folds as create_multi_folds
 from .caret.resamples import create_resample as create_resample
 from .caret.training import train as train
+from .data.csv_files import read_csv as read_csv
+from .data.factors import factor as factor
 from .draws import rnorm as rnorm
 from .draws import runif as runif
 from .draws import sample as sample
@@ -21,11 +23,13 @@ from .errors import RexactError as RexactError
 from .errors import RexactWarning as RexactWarning
 from .models.adaboost import adaboost as adaboost
 from .models.bagging import bagging as bagging
+from .models.bayes import naive_bayes as naive_bayes
 from .models.c50 import c50 as c50
 from .models.c50 import c50_control as c50_control
 from .models.discriminant import lda as lda
 from .models.discriminant import qda as qda
 from .models.forest import random_forest as random_forest
+from .models.kmeans import kmeans as kmeans
 from .models.linear import glm as glm
 from .models.linear import lm as lm
 from .models.neighbours import knn as knn

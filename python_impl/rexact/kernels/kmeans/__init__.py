@@ -1,0 +1,1 @@
+"""The three algorithms of R's `kmeans`."""
