@@ -3,9 +3,9 @@
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints32
-from rexact.kernels.c50.entropy import entropy, inlined, single, single_sum, x_lg_x
-from rexact.kernels.c50.layout import NONE, Blocks, NodeSummary
-from rexact.kernels.c50.tallies import PRESENT
+from rexact.kernels.c50.entropy import entropy, single, single_sum, x_lg_x
+from rexact.kernels.c50.layout import EMPTY, NONE, Blocks, NodeSummary
+from rexact.kernels.jit import inlined
 
 
 @inlined
@@ -26,9 +26,9 @@ def make_singletons(bins: Doubles, levels: int, blocks: Blocks) -> int:
             part = blocks.totals[level, label] = bins[np.uint32(level * classes + label)]
             weight += part
         blocks.weights[level] = weight
-        blocks.of_level[level] = level if weight > PRESENT else NONE
+        blocks.of_level[level] = level if weight > EMPTY else NONE
         blocks.alive[np.uint32(count)] = level
-        count += weight > PRESENT
+        count += weight > EMPTY
     return count
 
 
@@ -41,12 +41,13 @@ def plain_gain(blocks: Blocks, count: int, node: NodeSummary) -> float:
         _set_shares(blocks, block)
         blocks.entropies[block] = entropy(blocks.totals[block])
         after += blocks.entropies[block]
-    return max(0.0, node.entropy - after / node.weight)
+    return max(0.0, node.known_share * (node.entropy - after / node.known_weight))
 
 
 @inlined
 def information_of(blocks: Blocks, count: int, node: NodeSummary) -> float:
-    whole = parts = 0.0
+    whole = single(node.unknown)
+    parts = x_lg_x(whole)
     for k in range(count):
         weight = single(blocks.weights[blocks.alive[k]])
         whole += weight
@@ -76,7 +77,7 @@ def merge(blocks: Blocks, levels: int, count: int, kept_at: int, absorbed_at: in
 
 
 @inlined
-def _look_alike(blocks: Blocks, a: int, b: int) -> bool:
+def _are_similar(blocks: Blocks, a: int, b: int) -> bool:
     alike = True
     for label in range(blocks.totals.shape[1]):
         alike &= abs(blocks.shares[a, label] - blocks.shares[b, label]) <= 0.001
@@ -84,13 +85,13 @@ def _look_alike(blocks: Blocks, a: int, b: int) -> bool:
 
 
 @inlined
-def merge_look_alikes(blocks: Blocks, levels: int, count: int, node: NodeSummary) -> tuple[int, int]:
+def merge_similar(blocks: Blocks, levels: int, count: int, node: NodeSummary) -> tuple[int, int]:
     """Returns the number of blocks left, and the change in the number of large ones."""
     first = change = 0
     while first < count:
         second, before = first + 1, count
         while second < count:
-            if _look_alike(blocks, blocks.alive[first], blocks.alive[second]):
+            if _are_similar(blocks, blocks.alive[first], blocks.alive[second]):
                 change += merge(blocks, levels, count, first, second, node)
                 count -= 1
             else:

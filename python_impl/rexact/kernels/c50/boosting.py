@@ -2,53 +2,70 @@
 
 from typing import NamedTuple
 
-from rexact.kernels.arrays import Doubles, Flags, Singles
-from rexact.kernels.c50.entropy import heaviest, inlined, single
+from rexact.kernels.arrays import Doubles, Doubles2D, Flags, Singles, Words
+from rexact.kernels.c50.costs import cheapest
+from rexact.kernels.c50.entropy import clear, heaviest, single
+from rexact.kernels.c50.fractional_routing import Paths, add_leaf, route_training_row
 from rexact.kernels.c50.layout import Data, Rows, Tree
-from rexact.kernels.jit import kernel
+from rexact.kernels.jit import inlined, kernel
 
 
-class Ballot(NamedTuple):
-    tallies: Doubles  # [row, class]: the confidence of every vote so far
+class Votes(NamedTuple):
+    tallies: Doubles2D  # [row, class]: the confidence of every vote so far
     wrong: Flags  # by row, under the latest tree
-    shares: Doubles  # by class
+    labels: Words  # the latest tree's votes: by leaf, or by row where rows are divided among leaves
+    confidences: Singles
 
 
 @inlined
-def _settle_verdicts(tree: Tree, shares: Doubles) -> None:
-    """Give each node the class that it votes for, and its unsmoothed confidence."""
-    for at in range(len(tree.nodes)):
-        node = tree.nodes[at]
-        deciding = node.parent if node.weight < 1e-4 else at
-        for label in range(len(shares)):
-            shares[label] = single(tree.totals[deciding, label] / tree.nodes[deciding].weight)
-        node.vote = heaviest(shares)
-        node.confidence = shares[node.vote]
+def _note_vote(votes: Votes, place: int, shares: Doubles, costs: Doubles2D) -> None:
+    """Unlike a prediction, a training vote is not smoothed."""
+    label = heaviest(shares)
+    confidence = shares[label]
+    if len(costs):
+        label, confidence = cheapest(shares, costs, False)
+    votes.labels[place], votes.confidences[place] = label, confidence
 
 
 @kernel
-def vote(
-    data: Data, tree: Tree, rows: Rows, ballot: Ballot, trial: int, trials: int
+def vote_by_leaf(tree: Tree, costs: Doubles2D, paths: Paths, votes: Votes) -> None:
+    for at in range(len(tree.nodes)):
+        clear(paths.shares)
+        add_leaf(tree.nodes, tree.totals, at, 1.0, paths.shares)
+        _note_vote(votes, at, paths.shares, costs)
+
+
+@kernel
+def vote_by_row(data: Data, tree: Tree, rows: Rows, costs: Doubles2D, paths: Paths, votes: Votes) -> None:
+    """Each row stands for its own leaf."""
+    for row in range(len(data.labels)):
+        rows.leaf[row] = row
+        route_training_row(data, tree, row, paths)
+        _note_vote(votes, row, paths.shares, costs)
+
+
+@kernel
+def count_votes(
+    data: Data, rows: Rows, votes: Votes, trial: int, trials: int
 ) -> tuple[int, int, float, float]:
     """Returns how many rows remain and how many are wrong, then the wrong and the right ones' weights.
 
-    A row that the remaining trials could not put right retires, with a weight of zero.
+    A row that the remaining trials could not put right is dropped, by giving it a weight of zero.
     """
-    _settle_verdicts(tree, ballot.shares)
     weights = rows.weights
     remaining = mistakes = 0
     wrong_weight = right_weight = 0.0
     for row in range(len(weights)):
         if weights[row] <= 0:
             continue
-        leaf, tally = tree.nodes[rows.leaf[row]], ballot.tallies[row]
-        tally[leaf.vote] = single(tally[leaf.vote] + leaf.confidence)
+        label, tally = votes.labels[rows.leaf[row]], votes.tallies[row]
+        tally[label] = single(tally[label] + votes.confidences[rows.leaf[row]])
         attainable = single(single(tally[data.labels[row]] + (trials - 1)) - (trial - 1))
         if 2 * trial > trials and tally[heaviest(tally)] > attainable:
             weights[row] = 0
             continue
         remaining += 1
-        wrong = ballot.wrong[row] = leaf.vote != data.labels[row]
+        wrong = votes.wrong[row] = label != data.labels[row]
         mistakes += wrong
         wrong_weight += weights[row] * wrong
         right_weight += weights[row] * (not wrong)

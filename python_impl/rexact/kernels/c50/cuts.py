@@ -3,9 +3,9 @@
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Singles
-from rexact.kernels.c50.entropy import clear, exact_sum, inlined, lg, rough_lg, single, x_lg_x
+from rexact.kernels.c50.entropy import clear, exact_sum, lg, rough_lg, single, x_lg_x
 from rexact.kernels.c50.layout import NUMERIC, Gaps, NodeSummary, Record
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step
 
 # Per unit of weight and per class, several times the error of a rough entropy.
 _ROUGH_MARGIN = 6e-6
@@ -37,7 +37,7 @@ def _entropy_after(below: Doubles, totals: Doubles) -> float:
     return (x_lg_x(low) - low_parts) + (x_lg_x(high) - high_parts)
 
 
-@step(_nrt=False, fastmath=True)
+@step(fastmath=True)
 def _rough_entropies(gaps: Gaps, first: int, stop: int, totals: Doubles, weight: float) -> float:
     """Approximate `_entropy_after` at many gaps, and return the least."""
     rough, per_low, per_high = gaps.rough[0], gaps.rough[1], gaps.rough[2]
@@ -61,15 +61,28 @@ def _rough_entropies(gaps: Gaps, first: int, stop: int, totals: Doubles, weight:
 
 
 @inlined
-def _best_gap(gaps: Gaps, first: int, stop: int, totals: Doubles, weight: float) -> tuple[int, float]:
+def _is_class_boundary(gaps: Gaps, gap: int) -> bool:
+    """Only such a gap can be best (Fayyad and Irani, 1992). Beside a very light row, another can tie."""
+    classes = 0
+    for label in range(len(gaps.below)):
+        classes += gaps.below[label, gap + 1] > gaps.below[label, gap - 1]
+    return classes != 1
+
+
+@inlined
+def _best_gap(
+    gaps: Gaps, first: int, stop: int, totals: Doubles, node: NodeSummary, kind: int
+) -> tuple[int, float]:
     """The first gap of least entropy. Only gaps whose rough entropy comes close are worked out exactly."""
-    screened = stop - first > _FEW_GAPS
-    bar = 0.0
+    screened = node.shortcuts and stop - first > _FEW_GAPS
+    bar, weight = 0.0, node.exact_weight - node.unknown
     if screened:
         bar = _rough_entropies(gaps, first, stop, totals, weight) + _ROUGH_MARGIN * weight * len(totals)
     best, least = first, np.inf
     for k in range(stop - first):
-        if not screened or gaps.rough[0, k] <= bar:
+        if screened and gaps.rough[0, k] > bar:
+            continue
+        if kind != NUMERIC or k == 0 or first + k == stop - 1 or _is_class_boundary(gaps, first + k):
             after = _entropy_after(gaps.below[:, first + k], totals)
             if after < least:
                 best, least = first + k, after
@@ -95,10 +108,14 @@ def _threshold_choices(gaps: Gaps, count: int, gap: int, values: Singles) -> flo
 
 
 @inlined
-def _least_weights(node: NodeSummary, kind: int) -> tuple[float, float]:
+def _least_weights(node: NodeSummary, kind: int, classes: int) -> tuple[float, float]:
     """Below a cut, and above it."""
     if kind == NUMERIC:
-        return node.min_numeric_cases - 1e-5, node.min_numeric_cases
+        known = node.exact_weight - node.unknown
+        least = (
+            max(node.min_cases, min(25.0, 0.1 * known / classes)) if known >= 2 * node.min_cases else np.inf
+        )
+        return least - 1e-5, least
     return node.min_cases, node.min_cases
 
 
@@ -106,53 +123,60 @@ def _least_weights(node: NodeSummary, kind: int) -> tuple[float, float]:
 def _gain(entropy_after: float, choices: float, node: NodeSummary, kind: int) -> float:
     weight = node.exact_weight if kind == NUMERIC else node.weight
     cost = lg(choices) / weight if choices > 1 else 0.0
-    return single(node.entropy - entropy_after / weight - cost)
+    known = node.exact_weight - node.unknown if kind == NUMERIC else node.known_weight
+    return single(node.known_share * (node.entropy - entropy_after / known) - cost)
 
 
 @inlined
-def offer_cut(
-    gaps: Gaps, count: int, totals: Doubles, node: NodeSummary, kind: int, values: Singles, offer: Record
+def evaluate_cut(
+    gaps: Gaps, count: int, totals: Doubles, node: NodeSummary, kind: int, values: Singles, candidate: Record
 ) -> None:
-    """Fill in the offer, if the `count` values listed in `gaps` allow a cut."""
+    """Fill in the candidate, if the `count` values listed in `gaps` allow a cut."""
     _accumulate(gaps, count, totals)
-    weight = node.exact_weight
-    low, high = _least_weights(node, kind)
+    weight = node.exact_weight - node.unknown
+    low, high = _least_weights(node, kind, len(totals))
     first, stop = _admissible(gaps, count, weight, low, high)
     if first == stop:
         return
-    gap, after = _best_gap(gaps, first, stop, totals, weight)
+    gap, after = _best_gap(gaps, first, stop, totals, node, kind)
     choices = float(stop - first)
     if kind == NUMERIC and choices > 1:
         choices = min(choices, _threshold_choices(gaps, count, gap, values))
-    offer.weight_below = gaps.weight_below[gap]
-    offer.code_below, offer.code_above, offer.branches = gaps.codes[gap], gaps.codes[gap + 1], 2
-    offer.gain = _gain(after, choices, node, kind)
+    candidate.weight_below = gaps.weight_below[gap]
+    candidate.code_below, candidate.code_above, candidate.branches = gaps.codes[gap], gaps.codes[gap + 1], 2
+    candidate.gain = _gain(after, choices, node, kind)
 
 
 @inlined
-def offer_only_cut(below: Doubles, totals: Doubles, node: NodeSummary, kind: int, offer: Record) -> None:
-    """A short way to `offer_cut` for a column of two values, such as an indicator."""
-    low, high = _least_weights(node, kind)
-    offer.weight_below = exact_sum(below)
-    if offer.weight_below >= low and node.exact_weight - offer.weight_below >= high:
-        offer.code_below, offer.code_above, offer.branches = 0, 1, 2
-        offer.gain = _gain(_entropy_after(below, totals), 1.0, node, kind)
+def evaluate_only_cut(
+    below: Doubles, totals: Doubles, node: NodeSummary, kind: int, candidate: Record
+) -> None:
+    """A short way to `evaluate_cut` for a column of two values, such as an indicator."""
+    low, high = _least_weights(node, kind, len(totals))
+    candidate.weight_below = exact_sum(below)
+    if candidate.weight_below >= low and node.exact_weight - node.unknown - candidate.weight_below >= high:
+        candidate.code_below, candidate.code_above, candidate.branches = 0, 1, 2
+        candidate.gain = _gain(_entropy_after(below, totals), 1.0, node, kind)
 
 
 @inlined
-def cut_information(offer: Record, kind: int, node: NodeSummary) -> float:
-    weight = node.exact_weight
-    low, high = offer.weight_below, weight - offer.weight_below
+def cut_information(candidate: Record, kind: int, node: NodeSummary) -> float:
+    weight, unknown = node.exact_weight, candidate.unknown
+    low, high = candidate.weight_below, weight - unknown - candidate.weight_below
     if kind == NUMERIC:
-        return single((-low * lg(low / weight) - high * lg(high / weight)) / weight)
-    low, high = single(low), single(high)
-    return single((x_lg_x(low + high) - (x_lg_x(low) + x_lg_x(high))) / node.weight)
+        return single(
+            (-unknown * lg(unknown / weight) - low * lg(low / weight) - high * lg(high / weight)) / weight
+        )
+    unknown, low, high = single(unknown), single(low), single(high)
+    return single(
+        (x_lg_x(unknown + low + high) - (x_lg_x(unknown) + x_lg_x(low) + x_lg_x(high))) / node.weight
+    )
 
 
 @inlined
-def last_code_below(offer: Record, kind: int, values: Singles) -> int:
+def last_code_below(candidate: Record, kind: int, values: Singles) -> int:
     """Where a cut falls among the codes that its node lacks: at the midpoint, or else just below a level."""
-    low, high = int(offer.code_below), int(offer.code_above)
+    low, high = int(candidate.code_below), int(candidate.code_above)
     if kind != NUMERIC:
         return high - 1
     midpoint = (values[low] + values[high]) / np.float32(2)

@@ -6,10 +6,7 @@ from typing import Any
 import numpy as np
 
 from rexact.kernels.arrays import Doubles
-from rexact.kernels.jit import step
-
-# For the small steps of inner loops, whose arguments would cost more to pass than their work.
-inlined = step(_nrt=False, forceinline=True)
+from rexact.kernels.jit import inlined
 
 _LN2 = math.log(2)
 _SQRT_HALF_BITS = 0x3F3504F3

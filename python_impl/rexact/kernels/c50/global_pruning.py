@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from rexact.kernels.arrays import Ints32
-from rexact.kernels.c50.entropy import inlined, single
-from rexact.kernels.c50.layout import NONE, Tree
-from rexact.kernels.jit import kernel
+from rexact.kernels.c50.entropy import heaviest, single
+from rexact.kernels.c50.fractional_routing import Paths, route_training_row
+from rexact.kernels.c50.layout import NONE, Data, Rows, Tree
+from rexact.kernels.jit import inlined, kernel
 
 
 @inlined
@@ -37,13 +38,15 @@ def _count_errors(tree: Tree, tests: Ints32) -> None:
     for k in range(len(tests) - 1, -1, -1):
         node = tree.nodes[tests[k]]
         node.error = node.leaves = 0
+        node.tests, node.rank = 1, k
         for index in range(node.first_child, node.first_child + node.branches):
             child = tree.nodes[index]
             if child.column == NONE:
-                child.leaves = child.weight > 0.001
+                child.leaves, child.tests = child.weight > 0.001, 0
                 child.error = _error_as_leaf(tree, index) if child.leaves else 0.0
             node.error += child.error
             node.leaves += child.leaves
+            node.tests += child.tests
 
 
 @inlined
@@ -79,7 +82,7 @@ def _cheapest(tree: Tree, tests: Ints32, budget: float, chosen: Ints32) -> int:
 @inlined
 def _lies_beneath(tree: Tree, at: int, other: int) -> bool:
     node, above = tree.nodes[at], tree.nodes[other]
-    return bool(above.start <= node.start and node.stop <= above.stop)
+    return bool(above.rank <= node.rank < above.rank + above.tests)
 
 
 @inlined
@@ -106,12 +109,27 @@ def _drop_cut_off(tree: Tree, tests: Ints32) -> int:
     return count
 
 
+@inlined
+def _training_error(data: Data, tree: Tree, rows: Rows, paths: Paths, tests: Ints32) -> float:
+    """Where rows are divided among leaves, the leaves' errors do not add up to the tree's."""
+    divides_rows = False
+    for k in range(len(tests)):
+        divides_rows |= data.columns[tree.nodes[tests[k]].column].has_missing
+    if not divides_rows:
+        return np.float64(tree.nodes[0].error)
+    error = 0.0
+    for row in range(len(data.labels)):
+        route_training_row(data, tree, row, paths)
+        error += rows.weights[row] * (heaviest(paths.shares) != data.labels[row])
+    return error
+
+
 @kernel
-def prune_globally(tree: Tree, rows: int, listed: Ints32, chosen: Ints32) -> None:
+def prune_globally(data: Data, tree: Tree, rows: Rows, paths: Paths, listed: Ints32, chosen: Ints32) -> None:
     tests = listed[: _list_tests(tree, listed, chosen)]
     _count_errors(tree, tests)
-    error = np.float64(tree.nodes[0].error)
-    budget = math.sqrt(error * (1 - error / rows))
+    error = _training_error(data, tree, rows, paths, tests)
+    budget = math.sqrt(error * (1 - error / len(data.labels)))
     while budget > 0:
         count = _cheapest(tree, tests, budget, chosen)
         cost = 0.0

@@ -10,13 +10,14 @@ from rexact.kernels.c50.blocks import (
     is_large,
     make_singletons,
     merge,
-    merge_look_alikes,
+    merge_similar,
     merged_entropy,
     plain_gain,
     union_entropy,
 )
-from rexact.kernels.c50.entropy import copy, inlined, lg, rough_lg, single
+from rexact.kernels.c50.entropy import copy, lg, rough_lg, single
 from rexact.kernels.c50.layout import NONE, Blocks, NodeSummary, Record
+from rexact.kernels.jit import inlined
 
 _SLACK = 1e-4
 _TWO_LN2 = 2 * math.log(2)
@@ -33,7 +34,7 @@ def _bound_cost(blocks: Blocks, a: int, b: int, node: NodeSummary) -> None:
         distance += abs(blocks.shares[a, label] - blocks.shares[b, label])
     weight_a, weight_b = blocks.weights[a], blocks.weights[b]
     bound = distance * distance * weight_a * weight_b / (_TWO_LN2 * (weight_a + weight_b) * node.weight)
-    blocks.merge_costs[a, b] = bound - _ROUNDING_MARGIN * classes
+    blocks.merge_costs[a, b] = bound - _ROUNDING_MARGIN * classes if node.shortcuts else -np.inf
     blocks.cost_is_exact[a, b] = False
 
 
@@ -53,7 +54,7 @@ def _bound_costs(blocks: Blocks, count: int, changed: int, node: NodeSummary) ->
 def _exact_cost(blocks: Blocks, a: int, b: int, node: NodeSummary) -> float:
     if not blocks.cost_is_exact[a, b]:
         added = union_entropy(blocks, a, b) - blocks.entropies[a] - blocks.entropies[b]
-        blocks.merge_costs[a, b] = added / node.weight
+        blocks.merge_costs[a, b] = added * (1 - node.unknown / node.weight) / node.known_weight
         blocks.cost_is_exact[a, b] = True
     return float(blocks.merge_costs[a, b])
 
@@ -105,6 +106,8 @@ def _could_improve(
     Merging never adds gain, the cheapest groupings to name are the finest and the coarsest, and a grouping
     with a block of share p has information of at least 4p(1 - p).
     """
+    if not node.shortcuts:
+        return True
     ways = min(blocks.partitions[present, 2], blocks.partitions[present, count - 1], 1e18)
     rounding = _ROUNDING_MARGIN * blocks.totals.shape[1] * count
     most_gain = gain + rounding - rough_lg(np.float32(ways)) / node.weight
@@ -116,8 +119,10 @@ def _could_improve(
 
 
 @inlined
-def offer_grouping(bins: Doubles, blocks: Blocks, node: NodeSummary, grouping: Ints32, offer: Record) -> None:
-    """Fill in the offer, and each level's block in `grouping`, if the factor can be tested."""
+def evaluate_grouping(
+    bins: Doubles, blocks: Blocks, node: NodeSummary, grouping: Ints32, candidate: Record
+) -> None:
+    """Fill in the candidate, and each level's block in `grouping`, if the factor can be tested."""
     levels = len(grouping)
     present = make_singletons(bins, levels, blocks)
     large = 0
@@ -127,10 +132,10 @@ def offer_grouping(bins: Doubles, blocks: Blocks, node: NodeSummary, grouping: I
         return
     best_gain = gain = plain_gain(blocks, present, node)
     best_information = information = information_of(blocks, present, node)
-    best_count = present
+    best_score, best_count = gain / information, present
     copy(blocks.of_level[:levels], grouping)
 
-    count, change = merge_look_alikes(blocks, levels, present, node)
+    count, change = merge_similar(blocks, levels, present, node)
     large += change
     contends = count < present and count >= 2 and large >= 2
     if count < present:
@@ -138,11 +143,14 @@ def offer_grouping(bins: Doubles, blocks: Blocks, node: NodeSummary, grouping: I
     changed = NONE
     while True:
         if contends:
-            penalised = gain - _bits_to_name(blocks, present, count) / node.weight
-            if penalised / information >= best_gain / best_information:
-                best_gain, best_information, best_count = penalised, information, count
+            bits = _bits_to_name(blocks, present, count)
+            score = (gain - bits / node.weight) / information
+            if score >= best_score:
+                # The score spreads the penalty over all rows, but the gain only over those with a value.
+                best_gain, best_score = gain - bits / node.known_weight, score
+                best_information, best_count = information, count
                 copy(blocks.of_level[:levels], grouping)
-        if count <= 2 or not _could_improve(blocks, present, count, gain, best_gain / best_information, node):
+        if count <= 2 or not _could_improve(blocks, present, count, gain, best_score, node):
             break
         _bound_costs(blocks, count, changed, node)
         first, second = _cheapest_merge(blocks, count, gain, large == 2, node)
@@ -156,6 +164,6 @@ def offer_grouping(bins: Doubles, blocks: Blocks, node: NodeSummary, grouping: I
         if count > 2:
             blocks.entropies[changed] = merged_entropy(blocks.totals[changed])
         contends = True
-    offer.branches = best_count + (present < levels)
-    offer.gain = single(best_gain)
-    offer.information = single(best_information)
+    candidate.branches = best_count + (present < levels)
+    candidate.gain = single(best_gain)
+    candidate.information = single(best_information)

@@ -1,13 +1,24 @@
 """The records and working arrays that the C5.0 kernels share."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rexact.kernels.arrays import Doubles, Flags, Ints, Ints32, Singles, Words
+from rexact.kernels.arrays import (
+    Doubles,
+    Doubles2D,
+    Flags2D,
+    Ints,
+    Ints2D,
+    Ints32,
+    Ints32_2D,
+    Records,
+    Singles,
+    Singles2D,
+    Words,
+    Words2D,
+)
 
-Records = NDArray[Any]
 Record = Any
 
 # Kinds of column. A factor with two levels is cut like an ordered one.
@@ -16,14 +27,17 @@ NUMERIC, ORDERED, GROUPED = range(3)
 NONE = -1
 # A lighter branch counts as empty.
 MIN_BRANCH_WEIGHT = 0.05
+# A leaf or a level with less weight has none.
+EMPTY = 1e-4
 
 COLUMN = np.dtype(
     [
         ("kind", np.int32),
-        ("size", np.int32),  # distinct values, or declared levels
+        ("size", np.int32),  # distinct values, or declared levels; also the code of a missing value
+        ("has_missing", np.bool_),
         ("first_value", np.int64),  # in Data.values
         ("first_bin", np.int32),  # in a histogram; NONE if the column is kept sorted instead
-        ("sorted_at", np.int32),  # in Rows.sorted; NONE if the column has bins
+        ("sorted_at", np.int32),  # in Tallies.sorted; NONE if the column has bins
     ],
     align=True,
 )
@@ -37,25 +51,26 @@ NODE = np.dtype(
         ("branches", np.int32),
         ("parent", np.int32),
         ("label", np.int32),
-        ("start", np.int32),  # the node's stretch of Rows.order
+        ("start", np.int32),  # the node's range of Rows.order
         ("stop", np.int32),
         ("histogram", np.int32),
         ("leaves", np.int32),
+        ("tests", np.int32),  # in the subtree, before global pruning
+        ("rank", np.int32),  # among the tests, in preorder
         ("weight", np.float32),
         ("error", np.float32),  # of the subtree: observed, but estimated during local pruning
-        ("vote", np.uint32),  # in boosting
-        ("confidence", np.float32),
         ("repeat", np.bool_),  # being pruned a second time
         ("marked", np.bool_),
     ],
     align=True,
 )
 
-OFFER = np.dtype(
+CANDIDATE = np.dtype(
     [
         ("gain", np.float64),
         ("information", np.float64),  # of a grouping; that of a cut is worked out only if its gain qualifies
         ("weight_below", np.float64),
+        ("unknown", np.float64),  # the weight of the rows that lack the value
         ("code_below", np.int32),  # the two ends of the gap that a cut falls in
         ("code_above", np.int32),
         ("branches", np.int32),
@@ -63,29 +78,49 @@ OFFER = np.dtype(
     align=True,
 )
 
+# A node's part in a walk over fractional cases: first as a branch of its parent, then as a test.
+DIVISION = np.dtype(
+    [
+        ("weight", np.float64),
+        ("bare_weight", np.float64),  # of its known rows, without the weights of their classes
+        ("portion", np.float32),  # of each row that lacks the value
+        ("known_rows", np.int32),
+        ("counts_rows", np.bool_),  # in place of summing their weights
+        ("missing_rows", np.int32),
+        ("branch", np.int32),  # the one being visited
+        ("start", np.int32),  # of that branch's rows in Rows.order
+    ],
+    align=True,
+)
+Divisions = Annotated[Records, DIVISION]
+
 
 class Data(NamedTuple):
-    columns: Records
-    codes: Ints32  # [column, row]: a level, or the rank of a value among the column's distinct ones
+    columns: Annotated[Records, COLUMN]
+    codes: Ints32_2D  # [column, row]: a level, or the rank of a value among the column's distinct ones
     values: Singles  # each numeric column's distinct values, ascending
-    cells: Words  # [row, column with bins]: where the row's weight goes in a histogram
+    cells: Words2D  # [row, column with bins]: where the row's weight goes in a histogram
     labels: Words
     classes: int
 
 
-class Rules(NamedTuple):
+class Settings(NamedTuple):
     min_cases: float
     log_confidence: float
     z_squared: float
-    global_pruning: bool
     first_tree: bool
     leaf_ratio: float  # the leaves that a unit of weight is allowed after the first tree
-    sit_out: float  # rows no heavier than this take no part in growth
+    trimmed_weight: float  # rows no heavier than this take no part in growth
+    reweights_classes: bool  # with costs and two classes
+    class_weights: tuple[float, float]
+    unit_weights: bool  # in the first tree, unless rows or classes have weights
+    fractional: bool  # whether the `fractional` modules do the work
+    shortcuts: bool  # whether bounds may rule out cuts and groupings
 
 
 class Tree(NamedTuple):
-    nodes: Records
-    totals: Doubles  # [node, class], as C5.0 stores them: zero for a branch that counts as empty
+    nodes: Annotated[Records, NODE]
+    totals: Doubles2D  # [node, class], as C5.0 stores them: zero for a branch that counts as empty
     level_maps: Ints32
     used: Ints  # how many nodes and how much of level_maps
 
@@ -102,8 +137,8 @@ class Rows(NamedTuple):
 class Tallies(NamedTuple):
     """What growth keeps about the columns of the nodes that it has yet to search."""
 
-    histograms: Doubles  # [slot, bin * classes + class]
-    sorted: Ints  # [column without bins, position]: code << 32 | row, ascending within each node
+    histograms: Doubles2D  # [slot, bin * classes + class]
+    sorted: Ints2D  # [column without bins, position]: code << 32 | row, ascending within each node
     spare: Ints
     digit_starts: Ints
 
@@ -112,9 +147,10 @@ class Gaps(NamedTuple):
     """One column at one node, by the values present, ascending."""
 
     codes: Ints32
-    below: Doubles  # [class, value]: weight up to and including the value
+    below: Doubles2D  # [class, value]: weight up to and including the value
     weight_below: Doubles
-    rough: Singles  # [3, gap]: approximate entropy, and the reciprocal weights of the two sides
+    rough: Singles2D  # [3, gap]: approximate entropy, and the reciprocal weights of the two sides
+    known_totals: Doubles2D  # [2, class]: of the rows that have a value, exactly and as C5.0 sums a factor's
 
 
 class Blocks(NamedTuple):
@@ -122,17 +158,17 @@ class Blocks(NamedTuple):
 
     of_level: Ints32  # a block is named after its first level; NONE if the level is absent
     alive: Words  # the blocks that have not been absorbed, ascending
-    totals: Doubles  # [block, class]
+    totals: Doubles2D  # [block, class]
     weights: Doubles
     entropies: Doubles
-    shares: Doubles  # [block, class]
-    merge_costs: Doubles  # [block, later block]: the gain that their union would lose, or a bound below it
-    cost_is_exact: Flags
-    partitions: Doubles  # [levels, blocks]: the ways to group so many levels into so many blocks
+    shares: Doubles2D  # [block, class]
+    merge_costs: Doubles2D  # [block, later block]: the gain that their union would lose, or a bound below it
+    cost_is_exact: Flags2D
+    partitions: Doubles2D  # [levels, blocks]: the ways to group so many levels into so many blocks
 
 
-class Offers(NamedTuple):
-    by_column: Records
+class Candidates(NamedTuple):
+    by_column: Annotated[Records, CANDIDATE]
     groupings: Ints32  # by bin: the block of a level
 
 
@@ -140,22 +176,28 @@ class Search(NamedTuple):
     tallies: Tallies
     gaps: Gaps
     blocks: Blocks
-    offers: Offers
+    candidates: Candidates
     pending: Ints32
 
 
 class Pruning(NamedTuple):
-    reaching: Doubles  # [node, class]: the weight that gets there, however little
-    trial: Doubles  # the same, if an heir took the rows of its siblings too
+    reaching: Doubles2D  # [node, class]: the weight that gets there, however little
+    trial: Doubles2D  # the same, if the subtree were raised
     trial_errors: Doubles
     pool: Doubles  # by class
     listed: Ints32
     pending: Ints32
+    divisions: Divisions  # by node, for fractional cases
 
 
 class NodeSummary(NamedTuple):
+    """A node as one column sees it. Cuts of numbers use the exact weights, and factors the rounded ones."""
+
     weight: float
     exact_weight: float
-    entropy: float
+    unknown: float  # the weight of the rows that lack the value
+    known_weight: float
+    known_share: float
+    entropy: float  # of the rows that have it
     min_cases: float
-    min_numeric_cases: float  # on each side of a threshold
+    shortcuts: bool

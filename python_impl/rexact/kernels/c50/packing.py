@@ -1,10 +1,10 @@
 """Copying a pruned tree without the nodes that were cut off, and tidying its grouped tests on the way."""
 
 from rexact.kernels.arrays import Ints32
-from rexact.kernels.c50.entropy import copy, inlined, single
+from rexact.kernels.c50.entropy import copy, single
 from rexact.kernels.c50.layout import MIN_BRANCH_WEIGHT, NONE, Data, Record, Rows, Tree
 from rexact.kernels.c50.routing import branch_taken, rows_of
-from rexact.kernels.jit import kernel
+from rexact.kernels.jit import inlined, kernel
 
 
 @inlined

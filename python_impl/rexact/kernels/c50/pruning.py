@@ -1,10 +1,9 @@
-"""Local pruning: from the bottom up, a test stays, becomes a leaf, or gives way to its heir."""
+"""Local pruning: from the bottom up, a test stays, becomes a leaf, or gives way to its largest branch."""
 
 import numpy as np
 
-from rexact.kernels.c50.entropy import clear, copy, exact_sum, inlined, single
+from rexact.kernels.c50.entropy import clear, copy, exact_sum, single
 from rexact.kernels.c50.estimates import branches_estimate, leaf_estimate
-from rexact.kernels.c50.heirs import find_heir, heir_estimate
 from rexact.kernels.c50.layout import (
     MIN_BRANCH_WEIGHT,
     NONE,
@@ -12,30 +11,25 @@ from rexact.kernels.c50.layout import (
     Pruning,
     Record,
     Rows,
-    Rules,
+    Settings,
     Tree,
 )
+from rexact.kernels.c50.raising import largest_branch, raised_estimate
 from rexact.kernels.c50.routing import describe, divide_rows, gather_root, sum_classes
-from rexact.kernels.jit import kernel
+from rexact.kernels.jit import inlined, kernel
 
 
 @inlined
-def _decide(data: Data, tree: Tree, rows: Rows, pruning: Pruning, at: int, rules: Rules) -> int:
-    """Settle a node whose branches are pruned, unless its heir should replace it: then return the heir."""
-    node = tree.nodes[at]
+def should_raise(node: Record, largest: int, as_test: float, as_raised: float) -> bool:
+    """If not, the node becomes a leaf or keeps its test. It comes with its estimate as a leaf."""
     as_leaf = np.float64(node.error)
-    as_test = branches_estimate(tree, pruning, node, rules)
-    as_heir = float(len(data.labels))
-    heir = find_heir(data, tree, node)
-    if heir != NONE:
-        as_heir = heir_estimate(data, tree, rows, pruning, heir, rules)
-    if as_leaf <= as_test + 0.1 and as_leaf <= as_heir + 0.1:
+    if as_leaf <= as_test + 0.1 and as_leaf <= as_raised + 0.1:
         node.column = NONE
-    elif heir != NONE and as_heir <= as_test + 0.1:
-        return heir
+    elif largest != NONE and as_raised <= as_test + 0.1:
+        return True
     else:
         node.error = as_test
-    return NONE
+    return False
 
 
 @inlined
@@ -48,25 +42,28 @@ def _sum_children(tree: Tree, pruning: Pruning, at: int) -> None:
 
 
 @inlined
-def _refresh(tree: Tree, pruning: Pruning, at: int, rules: Rules) -> None:
+def refresh(tree: Tree, pruning: Pruning, at: int, settings: Settings) -> None:
     """Make a node what the weight reaching it would be as a leaf, unless that counts as empty."""
     node, totals = tree.nodes[at], pruning.reaching[at]
     node.marked = False
-    if single(exact_sum(totals)) >= MIN_BRANCH_WEIGHT:
+    if settings.fractional or single(exact_sum(totals)) >= MIN_BRANCH_WEIGHT:
         copy(totals, tree.totals[at])
         describe(node, totals)
-        node.error = leaf_estimate(totals, rules)
+        node.error = leaf_estimate(totals, settings)
 
 
 @inlined
-def _take_test(node: Record, heir: Record) -> None:
-    node.column, node.cut, node.level_map = heir.column, heir.cut, heir.level_map
-    node.first_child, node.branches, node.label = heir.first_child, heir.branches, heir.label
+def raise_subtree(node: Record, largest: Record, settings: Settings) -> bool:
+    """Returns whether the branches must be grown again before they are pruned again."""
+    regrows = settings.first_tree and not node.repeat and largest.weight / node.weight < 0.95
+    node.column, node.cut, node.level_map = largest.column, largest.cut, largest.level_map
+    node.first_child, node.branches, node.label = largest.first_child, largest.branches, largest.label
     node.repeat = True
+    return bool(regrows)
 
 
 @kernel
-def prune(data: Data, rules: Rules, tree: Tree, rows: Rows, pruning: Pruning, height: int) -> int:
+def prune(data: Data, settings: Settings, tree: Tree, rows: Rows, pruning: Pruning, height: int) -> int:
     """Start with a height of 0, which is also returned at the end.
 
     Any other result is a pause: grow the node at `pruning.pending[height - 1]` again, then resume. A node
@@ -74,7 +71,7 @@ def prune(data: Data, rules: Rules, tree: Tree, rows: Rows, pruning: Pruning, he
     """
     pending = pruning.pending
     if height == 0:
-        if rules.sit_out:
+        if settings.trimmed_weight:
             gather_root(tree, rows, 0.0)
         tree.nodes[0].repeat = False
         pending[0] = 0
@@ -85,11 +82,11 @@ def prune(data: Data, rules: Rules, tree: Tree, rows: Rows, pruning: Pruning, he
             node = tree.nodes[at]
             if node.column == NONE:
                 sum_classes(data, rows, node, pruning.reaching[at])
-                _refresh(tree, pruning, at, rules)
+                refresh(tree, pruning, at, settings)
                 height -= 1
                 continue
             pending[height - 1] = ~at
-            if node.repeat or rules.sit_out:  # otherwise the rows lie as growth left them
+            if node.repeat or settings.trimmed_weight:  # otherwise the rows lie as growth left them
                 divide_rows(data.codes[node.column], tree, rows, node)
             for index in range(node.first_child, node.first_child + node.branches):
                 tree.nodes[index].parent, tree.nodes[index].repeat = at, node.repeat
@@ -97,15 +94,16 @@ def prune(data: Data, rules: Rules, tree: Tree, rows: Rows, pruning: Pruning, he
                 height += 1
             continue
         _sum_children(tree, pruning, ~at)
-        _refresh(tree, pruning, ~at, rules)
-        heir = _decide(data, tree, rows, pruning, ~at, rules)
-        if heir == NONE:
+        refresh(tree, pruning, ~at, settings)
+        node = tree.nodes[~at]
+        as_test, as_raised = branches_estimate(tree, pruning, node, settings), float(len(data.labels))
+        largest = largest_branch(data, tree, node)
+        if largest != NONE:
+            as_raised = raised_estimate(data, tree, rows, pruning, largest, settings)
+        if not should_raise(node, largest, as_test, as_raised):
             height -= 1
             continue
-        node = tree.nodes[~at]
-        regrows = rules.first_tree and not node.repeat and tree.nodes[heir].weight / node.weight < 0.95
-        _take_test(node, tree.nodes[heir])
         pending[height - 1] = ~at
-        if regrows:
+        if raise_subtree(node, tree.nodes[largest], settings):
             break
     return height

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Ints32, Words
-from rexact.kernels.c50.entropy import clear, copy, heaviest, inlined, single_sum
+from rexact.kernels.c50.entropy import clear, copy, heaviest, single_sum
 from rexact.kernels.c50.layout import Data, Record, Rows, Tree
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step, view
 
 
 @inlined
@@ -18,7 +18,7 @@ def branch_taken(node: Record, code: int, level_maps: Ints32) -> int:
     return int((code > node.cut) & is_cut | mapped & ~is_cut)
 
 
-@step(inline="always")
+@view
 def rows_of(rows: Rows, node: Record) -> Words:
     return rows.order[node.start : node.stop]
 
@@ -56,7 +56,7 @@ def divide_in_two(entries: Any, branch_of: Words, spare: Any) -> int:
 
 @inlined
 def divide_in_many(entries: Any, tree: Tree, rows: Rows, node: Record, spare: Any) -> None:
-    """The same for any number of children, whose stretches must be set."""
+    """The same for any number of children, whose ranges must be set."""
     for branch in range(node.branches):
         rows.cursors[branch] = tree.nodes[node.first_child + branch].start - node.start
     for k in range(len(entries)):
@@ -67,7 +67,7 @@ def divide_in_many(entries: Any, tree: Tree, rows: Rows, node: Record, spare: An
 
 
 @inlined
-def _set_stretches(tree: Tree, node: Record, sizes: Ints) -> None:
+def _set_ranges(tree: Tree, node: Record, sizes: Ints) -> None:
     start = node.start
     for branch in range(node.branches):
         child = tree.nodes[node.first_child + branch]
@@ -76,25 +76,25 @@ def _set_stretches(tree: Tree, node: Record, sizes: Ints) -> None:
         child.stop = start
 
 
-@step(_nrt=False)
+@step
 def divide_rows(codes: Ints32, tree: Tree, rows: Rows, node: Record) -> None:
-    """Share the node's stretch of rows among its children. `codes` are those of the tested column."""
+    """Share the node's range of rows among its children. `codes` are those of the tested column."""
     members, sizes = rows_of(rows, node), rows.cursors
     for k in range(len(members)):
         rows.branch[members[k]] = branch_taken(node, codes[members[k]], tree.level_maps)
     if node.branches == 2:
         sizes[0] = divide_in_two(members, rows.branch, rows.spare_order)
         sizes[1] = len(members) - sizes[0]
-        _set_stretches(tree, node, sizes)
+        _set_ranges(tree, node, sizes)
         return
     clear(sizes[: node.branches])
     for k in range(len(members)):
         sizes[rows.branch[members[k]]] += 1
-    _set_stretches(tree, node, sizes)
+    _set_ranges(tree, node, sizes)
     divide_in_many(members, tree, rows, node, rows.spare_order)
 
 
-@step(_nrt=False)
+@step
 def gather_root(tree: Tree, rows: Rows, heavier_than: float) -> None:
     count = 0
     for row in range(len(rows.weights)):

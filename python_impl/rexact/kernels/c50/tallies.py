@@ -7,16 +7,15 @@ with the rows.
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Words
-from rexact.kernels.c50.entropy import clear, copy, inlined
+from rexact.kernels.c50.entropy import clear, copy
 from rexact.kernels.c50.layout import NONE, Data, Gaps, Record, Rows, Tallies, Tree
 from rexact.kernels.c50.routing import divide_in_many, divide_in_two, rows_of
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step
 
 DIGIT_BITS = 8
 _DIGIT_MASK = 2**DIGIT_BITS - 1
 _ROW_BITS = 32
-# Less than any row weighs, and more than subtraction leaves in an emptied bin.
-PRESENT = 1e-4
+_FEW_ROWS = 40
 
 
 @inlined
@@ -50,7 +49,17 @@ def _sort_by_digit(entries: Ints, shift: int, starts: Ints, spare: Ints) -> None
     copy(spare[: len(entries)], entries)
 
 
-@step(_nrt=False)
+@inlined
+def _insertion_sort(entries: Ints) -> None:
+    for k in range(1, len(entries)):
+        entry, place = entries[k], k
+        while place and entries[np.uint32(place - 1)] > entry:
+            entries[np.uint32(place)] = entries[np.uint32(place - 1)]
+            place -= 1
+        entries[np.uint32(place)] = entry
+
+
+@step
 def sort_columns(data: Data, tallies: Tallies, members: Words, start: int) -> None:
     for index in range(len(data.columns)):
         column = data.columns[index]
@@ -59,13 +68,16 @@ def sort_columns(data: Data, tallies: Tallies, members: Words, start: int) -> No
         entries = tallies.sorted[column.sorted_at][start : start + len(members)]
         for k in range(len(members)):
             entries[k] = np.int64(data.codes[index, members[k]]) << _ROW_BITS | members[k]
+        if len(entries) <= _FEW_ROWS:
+            _insertion_sort(entries)
+            continue
         shift = 0
-        while (column.size - 1) >> shift:
+        while (column.size + column.has_missing - 1) >> shift:
             _sort_by_digit(entries, _ROW_BITS + shift, tallies.digit_starts, tallies.spare)
             shift += DIGIT_BITS
 
 
-@step(_nrt=False)
+@step
 def divide_sorted(tree: Tree, rows: Rows, tallies: Tallies, node: Record) -> None:
     """Follow `divide_rows` in every sorted column."""
     for index in range(len(tallies.sorted)):
@@ -77,7 +89,7 @@ def divide_sorted(tree: Tree, rows: Rows, tallies: Tallies, node: Record) -> Non
 
 
 @inlined
-def read_bins(bins: Doubles, size: int, gaps: Gaps) -> int:
+def read_bins(bins: Doubles, size: int, empty: float, gaps: Gaps) -> int:
     """List the class weights of each value that is present, and count those values."""
     classes = len(gaps.below)
     count = 0
@@ -88,7 +100,7 @@ def read_bins(bins: Doubles, size: int, gaps: Gaps) -> int:
             gaps.below[label, np.uint32(count)] = part
             weight += part
         gaps.codes[np.uint32(count)] = code
-        count += weight > PRESENT
+        count += weight > empty
     return count
 
 

@@ -1,18 +1,17 @@
 """The settings of a C5.0 fit."""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rexact.draws import sample
-from rexact.errors import RexactError, refuse_options
+from rexact.errors import RexactError
+from rexact.keywords import checked_keywords
 from rexact.stream import Rng
 from rexact.vectors import count_of, flag
 
-# The options that are ported only at their defaults.
-_DEFAULTS = {"subset": True, "bands": 0, "winnow": False, "fuzzy_threshold": False, "sample": 0}
+UNPORTED_CONTROLS = {"bands": 0, "winnow": False, "fuzzy_threshold": False, "sample": 0, "label": "outcome"}
 
 # Confidence levels and their normal deviates.
 _LEVELS = np.array([0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 1], np.float32)
@@ -39,6 +38,10 @@ class C50Control(NamedTuple):
         return float(deviate * deviate)
 
 
+DEFAULT_CONTROL = C50Control(cf=0.25, min_cases=2, no_global_pruning=False, early_stopping=True)
+
+
+@checked_keywords(subset=True, **UNPORTED_CONTROLS)
 def c50_control(
     *,
     cf: float = 0.25,
@@ -47,10 +50,35 @@ def c50_control(
     early_stopping: bool = True,
     seed: int | None = None,
     rng: Rng | None = None,
-    **others: Any,
 ) -> C50Control:
-    """R's `C5.0Control`. Like it, this draws a seed unless given one, although no ported option uses it."""
-    refuse_options("c50", changed_options(others, _DEFAULTS))
+    """The settings of `c50`: R's `C5.0Control`.
+
+    Parameters
+    ----------
+    cf
+        The confidence factor of pruning, above 0 and at most 1. A lower one prunes more.
+    min_cases
+        The fewest rows that two branches of a test must each have.
+    no_global_pruning
+        Whether to skip the last pass, which cuts off the tests that lower the error least.
+    early_stopping
+        Whether boosting ends at a tree that is nearly perfect or nearly useless.
+    seed
+        No ported option uses it. As in R, one is drawn from the stream unless it is given.
+    rng
+        The stream to draw it from, instead of the global one.
+
+    Returns
+    -------
+    C50Control
+        For the `control` of `c50`.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.c50_control(min_cases=10)
+    C50Control(cf=0.25, min_cases=10, no_global_pruning=False, early_stopping=True)
+    """
     if not (isinstance(cf, int | float | np.integer | np.floating) and 0 < cf <= 1 and np.float32(cf)):
         raise RexactError(f"cf must be a number above 0 and at most 1, not {cf!r}.")
     control = C50Control(
@@ -62,10 +90,3 @@ def c50_control(
     if seed is None:
         sample(4096, 1, rng=rng)
     return control
-
-
-def changed_options(options: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """The options, without those that only repeat a default."""
-    plain = {name for name, value in options.items() if value is None or np.isscalar(value)}
-    repeated = {name for name in plain & defaults.keys() if options[name] == defaults[name]}
-    return {name: value for name, value in options.items() if name not in repeated}

@@ -5,65 +5,9 @@ import pandas as pd
 import pytest
 
 import rexact as R
+from c50_cases import KINDS, assert_same_as_r, generated
 from oracle import assert_same_stream, r, seed_both
-
-KINDS = ("smooth", "tied", "indicator", "constant", "scaled", "factor", "ordered", "many", "strings")
-R_NAMES = {
-    "cf": "CF",
-    "min_cases": "minCases",
-    "no_global_pruning": "noGlobalPruning",
-    "early_stopping": "earlyStopping",
-}
-
-
-def column_and_effect(kind, rows, classes, rng):
-    if kind in ("factor", "ordered", "many", "strings"):
-        count = rng.integers(10, 40) if kind == "many" else rng.integers(2, 8)
-        # Uneven shares leave some levels rare and some unused.
-        codes = np.r_[1, 0, rng.choice(count, rows - 2, p=rng.dirichlet(np.ones(count)))]
-        column = pd.Categorical.from_codes(codes, [f"l{k}" for k in range(count)], kind == "ordered")
-        effect = 0.7 * rng.normal(size=(count, classes))[codes]
-        return np.asarray(column) if kind == "strings" else column, effect
-    x = rng.normal(size=rows)
-    column = {
-        "smooth": x,
-        "tied": np.round(x * rng.choice([1, 5, 40])),
-        "indicator": 1.0 * (x > 0.5),
-        "constant": np.ones(rows),
-        "scaled": x * 10.0 ** rng.integers(-12, 12),
-    }[kind]
-    return column, np.sin(1.5 * x)[:, None] * rng.normal(size=classes)
-
-
-def generated(seed, rows, classes=2, kinds=KINDS, unused_classes=0):
-    rng = np.random.default_rng(seed)
-    columns, effects = zip(*(column_and_effect(kind, rows, classes, rng) for kind in kinds), strict=True)
-    codes = (sum(effects) + 0.6 * rng.gumbel(size=(rows, classes))).argmax(axis=1)
-    y = pd.Categorical.from_codes(codes, [f"c{k}" for k in range(classes + unused_classes)])
-    return pd.DataFrame({f"x{k}": column for k, column in enumerate(columns)} | {"y": y})
-
-
-def assert_same_as_r(data, trials=1, **control):
-    """On the training rows, and on rows that combine their values in new ways."""
-    mixed = {name: data[name].sample(frac=1, random_state=k).array for k, name in enumerate(data)}
-    new = pd.concat([data[:2000], pd.DataFrame(mixed)[:2000]], ignore_index=True)
-    arguments = ", ".join(f"{R_NAMES[name]} = {str(value).upper()}" for name, value in control.items())
-    expected = r(
-        f"""fit <- C50::C5.0(y ~ ., d, trials = {trials}, control = C50::C5.0Control({arguments}))
-        list(trials = fit$trials[2], size = as.numeric(fit$size), class = predict(fit, new),
-             prob = predict(fit, new, type = "prob"),
-             half = predict(fit, new, type = "prob", trials = ceiling(fit$trials[2] / 2)))""",
-        d=data,
-        new=new,
-    )
-    fit = R.c50("y ~ .", data, trials=trials, **control)
-    assert fit.trials == expected["trials"]
-    if fit.trials > 1 or trials == 1:  # R gives NA when boosting is abandoned
-        np.testing.assert_array_equal(fit.size, expected["size"])
-    np.testing.assert_array_equal(fit.predict(new).codes, expected["class"].codes)
-    np.testing.assert_array_equal(fit.predict(new, "prob"), expected["prob"])
-    np.testing.assert_array_equal(fit.predict(new, "prob", trials=-(-fit.trials // 2)), expected["half"])
-    return fit
+from rexact.exact_paths import exact_paths_only
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -111,6 +55,29 @@ def test_hundreds_of_levels():
     assert_same_as_r(pd.DataFrame({"x": pd.Categorical([f"l{code}" for code in codes]), "y": y}), 3)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_shortcuts_change_nothing(seed):
+    data = generated(seed, 600, 2 + seed % 3)
+    options = {"trials": 6, "weights": np.random.default_rng(seed).uniform(0.1, 3, 600) if seed % 2 else None}
+    quick = R.c50("y ~ .", data, **options)
+    with exact_paths_only():
+        exact = R.c50("y ~ .", data, **options)
+    assert quick.summary() == exact.summary()
+    np.testing.assert_array_equal(quick.predict(data, "prob"), exact.predict(data, "prob"))
+
+
+@pytest.mark.parametrize("smallest", [0.5, 0.02, 1e-9])
+def test_values_midway_between_two_singles_are_read_as_r_prints_them(smallest):
+    singles = np.random.default_rng(1).uniform(0.5, 1, 25).astype(np.float32)
+    midpoints = (singles.astype(float) + np.nextafter(singles, 1)) / 2
+    # A midpoint's rows can be told from those of the single below it only if it is rounded up.
+    columns = np.vstack([[singles] * 6, [midpoints] * 6, np.full(25, smallest * np.pi / 3.2)])
+    y = pd.Categorical(list("aaaaaabbbbbba"))
+    expected = r("apply(x, 2, \\(column) C50::C5.0(data.frame(column), y)$size)", x=columns, y=pd.Series(y))
+    assert [R.c50({"x": column}, y).size[0] for column in columns.T] == list(expected)
+    assert set(expected) == {1, 2}
+
+
 def test_a_very_deep_tree():
     x = np.arange(120_000)
     y = np.where(x // 40 % 2, "odd", "even")
@@ -135,7 +102,7 @@ def test_every_interface_gives_one_model():
     x, y = data.drop(columns="y"), data.y
     expected = R.c50("y ~ .", data, 4).predict(data, "prob")
     for fit, new in [
-        (R.c50(x, y, trials=4, rules=False, winnow=False, costs=None), data),
+        (R.c50(x, y, trials=4, rules=False, winnow=False, costs=None, subset=True, label="outcome"), data),
         (R.c50(x=x.to_numpy(), y=y.tolist(), trials=4), x.to_numpy()),
         (pickle.loads(pickle.dumps(R.c50(formula="y ~ x0 + x1 + x2", data=data, trials=4))), x),
     ]:
@@ -152,15 +119,19 @@ DATA = generated(3, 40, kinds=["smooth", "factor"])
 @pytest.mark.parametrize(
     ("data", "options", "error", "message"),
     [
-        (DATA.assign(x0=DATA.x0.shift()), {}, R.NotPortedError, "missing values, and x0"),
-        (DATA.assign(x1=DATA.x1.astype(str).shift()), {}, R.NotPortedError, "missing values, and x1"),
-        (DATA.assign(y=DATA.y.shift()), {}, R.NotPortedError, "missing values, and y"),
-        (DATA.assign(x1=["?", "a"] * 20), {}, R.NotPortedError, "missing values, which"),
+        (DATA.assign(x1=["?", "a"] * 20), {}, R.NotPortedError, "reads as missing"),
         (DATA.assign(x1=["N/A", "a"] * 20), {}, R.NotPortedError, "'N/A' of x1"),
         (DATA.assign(y=["a ", "a"] * 20), {}, R.RexactError, "only in spaces"),
         (DATA, {"rules": True}, R.NotPortedError, "rules"),
-        (DATA, {"costs": np.eye(2)}, R.NotPortedError, "costs"),
-        (DATA, {"weights": np.ones(40)}, R.NotPortedError, "weights"),
+        (DATA.assign(y=None), {}, R.RexactError, "y is missing in every row"),
+        (DATA.assign(x0=DATA.x0.shift()), {"na_action": "fail"}, R.RexactError, "x0 has missing"),
+        (DATA, {"costs": np.eye(3)}, R.RexactError, "2 by 2"),
+        (DATA, {"costs": [[0, np.nan], [1, 0]]}, R.RexactError, "costs must be finite"),
+        (DATA, {"costs": pd.DataFrame(np.eye(2), columns=["c0", "c"])}, R.RexactError, "the classes are"),
+        (DATA, {"weights": np.ones(39)}, R.RexactError, "weights has 39"),
+        (DATA, {"weights": np.full(40, np.inf)}, R.RexactError, "weights must be finite"),
+        (DATA, {"minCases": 3}, R.RexactError, "Did you mean min_cases"),
+        (DATA, {"control": R.c50_control(seed=1), "cf": 0.1}, R.RexactError, "no further options: cf"),
         (DATA, {"winnow": True}, R.NotPortedError, "winnow"),
         (DATA, {"subset": False}, R.NotPortedError, "subset"),
         (DATA, {"formula": "y ~ . - x0"}, R.NotPortedError, "removed terms"),
@@ -184,7 +155,7 @@ def test_bad_input(data, options, error, message):
 
 @pytest.mark.parametrize(
     ("new", "message"),
-    [(DATA.assign(x1="new"), "not in the training"), (DATA.assign(x1=None), "missing"), (DATA[["x0"]], "x1")],
+    [(DATA.assign(x1="new"), "not in the training"), (DATA[["x0"]], "x1")],
 )
 def test_bad_new_data(new, message):
     with pytest.raises(R.RexactError, match=message):

@@ -1,40 +1,41 @@
-"""A node's heir, and the error that its subtree would make if it took the rows of its siblings too."""
+"""Subtree raising: the error that a node's largest branch would make if it took its siblings' rows too."""
 
 import numpy as np
 
 from rexact.kernels.arrays import Ints32, Words
-from rexact.kernels.c50.entropy import copy, inlined
+from rexact.kernels.c50.entropy import copy
 from rexact.kernels.c50.estimates import branches_estimate, leaf_estimate
-from rexact.kernels.c50.layout import NONE, NUMERIC, Data, Pruning, Record, Rows, Rules, Tree
+from rexact.kernels.c50.layout import NONE, NUMERIC, Data, Pruning, Record, Rows, Settings, Tree
 from rexact.kernels.c50.routing import branch_taken
+from rexact.kernels.jit import inlined
 
 
 @inlined
-def find_heir(data: Data, tree: Tree, node: Record) -> int:
+def largest_branch(data: Data, tree: Tree, node: Record) -> int:
     """The heaviest child whose test could take the node's place, or NONE."""
-    heir = NONE
+    largest = NONE
     for index in range(node.first_child, node.first_child + node.branches):
         child = tree.nodes[index]
         if child.column == NONE or child.weight < 0.1 * node.weight:
             continue
         if child.column == node.column and data.columns[node.column].kind == NUMERIC:
             continue
-        if heir == NONE or child.weight > tree.nodes[heir].weight:
-            heir = index
-    return heir
+        if largest == NONE or child.weight > tree.nodes[largest].weight:
+            largest = index
+    return largest
 
 
 @inlined
-def _descend(data: Data, tree: Tree, travellers: Words, places: Words, leaves: Words) -> None:
+def _descend(data: Data, tree: Tree, members: Words, places: Words, leaves: Words) -> None:
     """Set the leaf of each row. All rows take each step together, so that no jump depends on one of them."""
-    moving = len(travellers)
+    moving = len(members)
     while moving:
         left = 0
         for k in range(moving):
-            row, node = travellers[k], tree.nodes[places[k]]
+            row, node = members[k], tree.nodes[places[k]]
             code = data.codes[np.uint32(node.column), row]
             at = np.uint32(node.first_child + branch_taken(node, code, tree.level_maps))
-            travellers[np.uint32(left)] = row
+            members[np.uint32(left)] = row
             places[np.uint32(left)] = leaves[row] = at
             left += tree.nodes[at].column != NONE
         moving = left
@@ -57,16 +58,16 @@ def _mark_path(tree: Tree, pruning: Pruning, leaf: int, listed: Ints32) -> int:
 
 
 @inlined
-def _add_siblings(data: Data, tree: Tree, rows: Rows, pruning: Pruning, heir: int) -> int:
-    """Add the siblings' rows to the leaves below the heir, and count the nodes that they pass, now listed."""
-    own = tree.nodes[heir]
-    family = tree.nodes[own.parent]
-    before, after = rows.order[family.start : own.start], rows.order[own.stop : family.stop]
+def _add_siblings(data: Data, tree: Tree, rows: Rows, pruning: Pruning, largest: int) -> int:
+    """Add the siblings' rows to the leaves of the subtree, and count the nodes that they pass, now listed."""
+    own = tree.nodes[largest]
+    parent = tree.nodes[own.parent]
+    before, after = rows.order[parent.start : own.start], rows.order[own.stop : parent.stop]
     siblings = len(before) + len(after)
     copy(before, rows.spare_order)
     copy(after, rows.spare_order[len(before) :])
     for k in range(siblings):
-        rows.branch[k] = heir
+        rows.branch[k] = largest
     _descend(data, tree, rows.spare_order[:siblings], rows.branch, rows.leaf)
     count = 0
     for k in range(siblings):
@@ -79,22 +80,24 @@ def _add_siblings(data: Data, tree: Tree, rows: Rows, pruning: Pruning, heir: in
 
 
 @inlined
-def heir_estimate(data: Data, tree: Tree, rows: Rows, pruning: Pruning, heir: int, rules: Rules) -> float:
+def raised_estimate(
+    data: Data, tree: Tree, rows: Rows, pruning: Pruning, largest: int, settings: Settings
+) -> float:
     """Only the nodes that new rows reach need new estimates."""
-    tree.nodes[heir].marked = True
-    copy(pruning.reaching[heir], pruning.trial[heir])
-    reached = _add_siblings(data, tree, rows, pruning, heir)
+    tree.nodes[largest].marked = True
+    copy(pruning.reaching[largest], pruning.trial[largest])
+    reached = _add_siblings(data, tree, rows, pruning, largest)
     for k in range(reached - 1, -1, -1):
         at = pruning.listed[k]
         node, totals = tree.nodes[at], pruning.trial[at]
         if node.column == NONE:
-            pruning.trial_errors[at] = leaf_estimate(totals, rules)
+            pruning.trial_errors[at] = leaf_estimate(totals, settings)
         else:
-            pruning.trial_errors[at] = branches_estimate(tree, pruning, node, rules)
+            pruning.trial_errors[at] = branches_estimate(tree, pruning, node, settings)
         for label in range(len(totals)):
             pruning.trial[node.parent, label] += totals[label] - pruning.reaching[at, label]
-    estimate = branches_estimate(tree, pruning, tree.nodes[heir], rules)
-    tree.nodes[heir].marked = False
+    estimate = branches_estimate(tree, pruning, tree.nodes[largest], settings)
+    tree.nodes[largest].marked = False
     for k in range(reached):
         tree.nodes[pruning.listed[k]].marked = False
     return estimate
