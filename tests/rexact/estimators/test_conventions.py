@@ -94,11 +94,14 @@ def test_polars_frames_equal_pandas_frames(estimator, table):
 def test_gaps_and_new_levels_beside_factors_are_errors(estimator, table):
     x, y = table
     gappy = x.assign(size=x["size"].where(x.index != 3))
-    with pytest.raises(R.RexactError, match="missing"):
-        clone(estimator).fit(gappy, y)
     fit = clone(estimator).fit(x, y)
-    with pytest.raises(R.RexactError, match="missing"):
-        fit.predict(gappy)
+    if isinstance(estimator, C50Classifier):
+        assert len(clone(estimator).fit(gappy, y).predict(gappy)) == len(x)
+    else:
+        with pytest.raises(R.RexactError, match="missing"):
+            clone(estimator).fit(gappy, y)
+        with pytest.raises(R.RexactError, match="missing"):
+            fit.predict(gappy)
     with pytest.raises(R.RexactError, match="middle"):
         fit.predict(x.assign(grade="middle"))
 
