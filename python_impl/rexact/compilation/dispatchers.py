@@ -16,32 +16,43 @@ from rexact.compilation.sources import source_digest
 undeclared_calls: list[str] = []
 
 
-class _Compiled(CPUDispatcher):  # type: ignore[misc]
+def _full_name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__.removeprefix('rexact.kernels.')}.{function.__name__}"
+
+
+class Step:
+    """Its dispatcher is made only if a caller has to compile: making hundreds would slow every start."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        # numba looks for these two names to paste a function into its caller.
+        self.py_func, self.targetoptions = function, options
+
     @classmethod
     def of(cls, function: Callable[..., Any], **options: Any) -> Self:
-        dispatcher: Self = numba.njit(**options)(function)
-        dispatcher.__class__ = cls
-        dispatcher._watch(source_digest(function.__module__))
-        return dispatcher
+        source_digest(function.__module__)  # must be taken while the module loads
+        return cls(function, options)
 
-    def _watch(self, digest: str) -> None:
-        """Only a kernel is kept on disk, but a step's source too must be read while it loads."""
+    @functools.cached_property
+    def _dispatcher(self) -> Any:
+        return numba.njit(**self.targetoptions)(self.py_func)
 
     @property
-    def full_name(self) -> str:
-        return f"{self.py_func.__module__.removeprefix('rexact.kernels.')}.{self.py_func.__name__}"
+    def _numba_type_(self) -> Any:
+        return numba.typeof(self._dispatcher)
 
-
-class Step(_Compiled):
     def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
-        raise TypeError(
-            f"{self.full_name} is a step, which only compiled code can call. Python calls kernels."
-        )
+        raise TypeError(f"{_full_name(self.py_func)} is a step, which only compiled code can call.")
 
 
-class Kernel(_Compiled):
-    def _watch(self, digest: str) -> None:
-        self._cache = self.cache = KernelCache(self.full_name, digest)
+class Kernel(CPUDispatcher):  # type: ignore[misc]
+    cache: KernelCache
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], **options: Any) -> Self:
+        kernel: Self = numba.njit(**options)(function)
+        kernel.__class__ = cls
+        kernel._cache = kernel.cache = KernelCache(_full_name(function), source_digest(function.__module__))
+        return kernel
 
     @functools.cached_property
     def declared(self) -> list[Signature]:
@@ -55,7 +66,10 @@ class Kernel(_Compiled):
         for signature in self.declared:
             faults = list(chain(*map(mismatches, given, signature, self.py_func.__code__.co_varnames)))
             if not faults:
-                entry = self.compile(signature)
-                return lambda *values: entry(*map(converted, values, signature))
-        undeclared_calls.append(f"{self.full_name}: {'; '.join(faults)}")
+                return functools.partial(_call_converted, self.compile(signature), signature)
+        undeclared_calls.append(f"{_full_name(self.py_func)}: {'; '.join(faults)}")
         return super()._compile_for_args(*arguments)
+
+
+def _call_converted(entry: Callable[..., Any], signature: Signature, *arguments: Any) -> Any:
+    return entry(*map(converted, arguments, signature))

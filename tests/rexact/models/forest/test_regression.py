@@ -6,6 +6,8 @@ import rexact as R
 from forest_cases import COLUMN_KINDS, RESPONSE_KINDS, assert_same_forest, problem
 from oracle import assert_same_stream, r, seed_both
 
+pytestmark = pytest.mark.filterwarnings("ignore::rexact.RexactWarning")  # test_display.py tests them
+
 MIXED = ["continuous", "rounded", "few_levels", "binary", "many_levels", "constant"]
 
 
