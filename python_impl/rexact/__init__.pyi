@@ -29,6 +29,7 @@ from .models.c50 import c50_control as c50_control
 from .models.discriminant import lda as lda
 from .models.discriminant import qda as qda
 from .models.forest import random_forest as random_forest
+from .models.gbm import gbm as gbm
 from .models.kmeans import kmeans as kmeans
 from .models.linear import glm as glm
 from .models.linear import lm as lm

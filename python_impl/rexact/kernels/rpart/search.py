@@ -8,7 +8,7 @@ from rexact.kernels.jit import inlined, step
 from rexact.kernels.rpart import anova, impurity
 from rexact.kernels.rpart.ranking import enter
 from rexact.kernels.rpart.structures import Criterion, Data, Limits, Tally, Workspace
-from rexact.kernels.trees.bounds import cell_of, rounding_error, squares_bound, totals
+from rexact.kernels.trees.bounds import cell_of, most_promising, rounding_error, squares_bound, totals
 from rexact.kernels.trees.lists import present, row_of, select
 
 # R takes an improvement below this share of the largest so far for rounding error.
@@ -84,15 +84,6 @@ def _try_predictor(
     )
 
 
-@inlined
-def _most_promising(bounds: Doubles) -> int:
-    best = 0
-    for column in range(len(bounds)):
-        if bounds[column] > bounds[best]:
-            best = column
-    return best
-
-
 @step
 def rank_primaries(
     node: Any,
@@ -118,7 +109,7 @@ def rank_primaries(
 
     size = 0
     for _ in range(len(bounds)):
-        column = _most_promising(bounds)
+        column = most_promising(bounds)
         if size == len(ranking):
             last, first = candidates[ranking[-1]].improve, candidates[ranking[0]].improve
             if bounds[column] < last and last > NEGLIGIBLE * max(largest[0], first):

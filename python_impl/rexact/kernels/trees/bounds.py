@@ -66,3 +66,12 @@ def squares_bound(
             score = excess * excess / (left_weight * (weight - left_weight))
             best = score if score > best else best
     return best * weight + MARGIN * error * largest * largest
+
+
+@inlined
+def most_promising(bounds: Doubles) -> int:
+    best = 0
+    for column in range(len(bounds)):
+        if bounds[column] > bounds[best]:
+            best = column
+    return best

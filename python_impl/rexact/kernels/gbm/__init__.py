@@ -1,0 +1,1 @@
+"""Friedman's stochastic gradient boosting, as R's gbm does it."""
