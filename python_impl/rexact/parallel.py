@@ -16,7 +16,22 @@ _limit: int | None = None
 
 
 def set_threads(count: int | None) -> None:
-    """Use at most `count` threads. None restores the default: NUMBA_NUM_THREADS, or else every core."""
+    """Limit the threads on which independent fits and predictions run. No result depends on their number.
+
+    Parameters
+    ----------
+    count : int or None
+        At least 1. None restores the default: NUMBA_NUM_THREADS, or else every core.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> from rexact.parallel import thread_count
+    >>> R.set_threads(1)
+    >>> thread_count()
+    1
+    >>> R.set_threads(None)
+    """
     global _limit
     if count is not None and count < 1:
         raise RexactError(f"The number of threads must be at least 1, not {count}.")

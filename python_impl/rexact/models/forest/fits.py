@@ -53,6 +53,7 @@ class Forest:
         lines = {name: (trees, errors) for name, errors in zip(names, self._grown.errors.T, strict=True)}
         return plots.curves(lines, "trees", "error rate" if self.classes else "mean squared error", ax)
 
+    @checked_keywords(sort=True)
     def var_imp_plot(
         self,
         n_var: int = 30,
@@ -199,6 +200,7 @@ class Forest:
         """The standard errors of the permutation importance."""
         return self._by_predictor(*self._permutation_measures()[1:])
 
+    @checked_keywords()
     def importance(self, type: int | None = None, class_: Any = None, scale: bool = True) -> "pd.DataFrame":
         """Type 1 is by permutation, for all rows or for `class_`; type 2 is by impurity; None gives all."""
         check_choice("type", type, (None, 1, 2))
@@ -223,11 +225,13 @@ class Forest:
         sizes = self._grown.trees.sizes
         return (sizes + 1) // 2 if terminal else sizes.copy()
 
+    @checked_keywords(by_tree=False, count=True)
     def var_used(self) -> Ints:
         """How many splits use each predictor."""
         used = [nodes.column[nodes.left > 0] for nodes, _ in self._grown.trees.batches]
         return np.bincount(np.concatenate(used), minlength=len(self.design.predictors))
 
+    @checked_keywords(label_var=False)
     def get_tree(self, k: int = 0) -> "pd.DataFrame":
         """R's `getTree`, numbered from 1 inside as there. A regression's split nodes have no prediction."""
         import pandas as pd

@@ -5,10 +5,10 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from rexact.errors import check_choice
+from rexact.errors import NotPortedError, check_choice
 from rexact.formula import Frame, check_subset_has_formula, frame_of, given_pair
 from rexact.formula.rows import Missing
-from rexact.keywords import NO_DEFAULT, checked_keywords
+from rexact.keywords import checked_keywords
 from rexact.models.forest.fits import Forest
 from rexact.models.forest.growing import grow
 from rexact.models.forest.settings import Settings
@@ -22,7 +22,6 @@ ByLevel = ArrayLike | Mapping[Any, float]
     xtest=None,
     ytest=None,
     local_imp=False,
-    oob_prox=NO_DEFAULT,
     do_trace=False,
     keep_forest=True,
     corr_bias=False,
@@ -49,6 +48,7 @@ def random_forest(
     weights: ArrayLike | None = None,
     keep_inbag: bool = False,
     proximity: bool = False,
+    oob_prox: bool = True,
     norm_votes: bool = True,
     rng: Rng | None = None,
 ) -> Forest:
@@ -95,6 +95,8 @@ def random_forest(
         Whether to keep `inbag`: how often each tree drew each row.
     proximity : bool
         Whether to keep `proximity`: how often two rows that a tree left out share a leaf.
+    oob_prox : bool
+        Whether `proximity` counts only rows that a tree left out. False is not ported.
     norm_votes : bool
         Whether `votes` are shares, and not counts.
     rng : Rng
@@ -122,6 +124,8 @@ def random_forest(
     >>> fit.predict({"x": [0.1, 0.9], "z": [0.5, 0.5]}).round(2)
     array([0.09, 2.55])
     """
+    if proximity and not oob_prox:
+        raise NotPortedError("random_forest() does not support proximity with oob_prox=False.")
     check_choice("na_action", na_action, ("fail", "omit"))
     x, y = given_pair("random_forest", formula, data, x, y)
     check_subset_has_formula("random_forest", x, subset)

@@ -149,5 +149,12 @@ def test_bad_requests_are_named(ask, message):
 def test_options_that_are_not_ported_are_refused():
     with pytest.raises(R.NotPortedError, match="corr_bias"):
         fit("y ~ .", NUMBERS, corr_bias=True)
+    with pytest.raises(R.NotPortedError, match="oob_prox"):
+        fit("y ~ .", NUMBERS, proximity=True, oob_prox=False)
     with pytest.raises(R.NotPortedError, match="nodes"):
         fit("y ~ .", NUMBERS).predict(NUMBERS, nodes=True)
+
+
+def test_options_at_rs_defaults_change_nothing():
+    defaults = {"xtest": None, "local_imp": False, "oob_prox": False, "do_trace": False, "keep_forest": True}
+    assert_array_equal(fit("y ~ .", NUMBERS, **defaults).mse, fit("y ~ .", NUMBERS).mse)
