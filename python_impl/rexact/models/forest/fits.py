@@ -161,8 +161,8 @@ class Forest:
         if not self.classes:
             return trees.predict(x, stream_of(rng))
         votes = trees.tally(x)
-        # R elects, and so draws, whatever the type.
-        winners = trees.elect(
+        # R breaks ties, and so draws, whatever the type.
+        winners = trees.winners(
             votes, stream_of(rng), None if cutoff is None else cutoff_of(cutoff, self.classes)
         )
         if is_response:

@@ -49,7 +49,7 @@ class Trees(NamedTuple):
         out[:-1, -1] += out[1:, 0]  # R counts an unlabelled leaf for the last class of the row before
         return out[:, 1:].copy()
 
-    def elect(self, votes: Doubles, rng: Rng, cutoff: Doubles | None = None) -> Ints32:
+    def winners(self, votes: Doubles, rng: Rng, cutoff: Doubles | None = None) -> Ints32:
         """The winning class of each row. R breaks ties with draws that never reach `.Random.seed`."""
         winners = np.empty(len(votes), np.int32)
         scores = votes / len(self.sizes) / (self.cutoff if cutoff is None else cutoff)
@@ -63,7 +63,7 @@ class Trees(NamedTuple):
     def predict(self, x: Doubles, rng: Rng) -> Doubles | Ints32:
         """The mean prediction, or the class number, of each row."""
         tally = self.tally(x)
-        return self.elect(tally, rng) if len(self.cutoff) else tally[:, 0] / len(self.sizes)
+        return self.winners(tally, rng) if len(self.cutoff) else tally[:, 0] / len(self.sizes)
 
     def tree(self, number: int) -> Nodes:
         for nodes, roots in self.batches:
