@@ -13,7 +13,7 @@ import numpy as np
 
 from rparity.values import model
 from rparity.values.model import Array, Frame, Items, Null, Opaque, Value
-from rparity.values.model_table import model_of
+from rparity.values.model_table import as_model, data_attributes, is_users_own, model_of
 from rparity.values.names import as_label
 from rparity.values.python_arrays import from_numpy, from_scalars
 from rparity.values.python_columns import from_pandas_column, from_polars_column, index_labels
@@ -49,12 +49,10 @@ class _Walk:
         if isinstance(thing, np.ndarray):
             return self._array(thing, depth)
         if (found := model_of(thing, lambda part: self.convert(part, depth + 1))) is not None:
-            is_data = isinstance(thing, tuple) or dataclasses.is_dataclass(thing)
-            return (
-                replace(found, data=self._container(thing, depth))
-                if is_data and found.family == "test"
-                else found
-            )
+            # A library's result may also be a tuple or a dataclass, which pairs with R's vector or list.
+            is_data = found.family == "test" and dataclasses.is_dataclass(thing)
+            is_data = is_data or (isinstance(thing, tuple) and found.family in ("test", "fit"))
+            return replace(found, data=self._container(thing, depth)) if is_data else found
         return self._container(thing, depth)
 
     def _container(self, thing: Any, depth: int) -> Value:
@@ -80,6 +78,8 @@ class _Walk:
             return from_numpy(thing.toarray()) or Opaque(_why_not(thing))
         if hasattr(type(thing), "__array__") and not isinstance(thing, np.generic):  # xarray, PyTorch, Arrow
             return self._array(np.asarray(thing), depth + 1)
+        if is_users_own(type(thing)) and not callable(thing) and (fields := data_attributes(thing)):
+            return as_model(thing, fields, lambda part: self.convert(part, depth + 1))
         return Opaque(_why_not(thing))
 
     def _spend(self, elements: int) -> None:

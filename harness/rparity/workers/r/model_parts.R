@@ -1,11 +1,11 @@
-# How a classed object becomes named parts: by its entry in model_table.R, or else by its fields.
+# How a classed object becomes named parts: by its entry in the table, or else by its fields.
 
 model_table <- new.env()
 
 # `parts` gives a named list, in which NULL is left out. A partner must have one part of each vector in `core`.
-# `data` gives the table or matrix that the object also is.
+# `core` may be a function of the object. `data` gives the table or matrix that the object also is.
 add_model <- function(classes, family, core, parts, data = NULL) {
-  for (class in classes) model_table[[class]] <- list(family = family, core = as.list(core), parts = parts, data = data)
+  for (class in classes) model_table[[class]] <- list(family = family, core = core, parts = parts, data = data)
 }
 
 # `rtol` is relative to the larger of each element and `scale`. `reason` completes "since ...".
@@ -14,6 +14,13 @@ part <- function(value, rtol = NULL, reason = NULL, scale = NULL, any_sign = FAL
   # Row by row, as Python counts the elements of a matrix.
   scale <- if (length(scale)) as.double(t(scale))
   `class<-`(list(value = value, rtol = rtol, reason = reason, scale = scale, any_sign = any_sign), "rparity_part")
+}
+
+# The user's functions see the attached packages, and none of the script's names.
+add_own_models <- function(lines) {
+  scope <- list2env(list(add_model = add_model, part = part), parent = parent.env(globalenv()))
+  eval(parse(text = lines, keep.source = FALSE), scope)
+  NULL
 }
 
 # NULL for an object that is plain data. `walk` describes a part.
@@ -29,7 +36,7 @@ describe_model <- function(x, walk) {
   if (is.null(found$parts)) return(if (has_fields(x)) describe_fields(x, walk))
   parts <- without_nulls(found$parts)
   parts <- Map(describe_part, names(parts), parts, list(walk))
-  core <- Filter(length, lapply(entry$core, intersect, names(parts)))
+  core <- Filter(length, lapply(if (is.function(entry$core)) entry$core(x) else entry$core, intersect, names(parts)))
   model_node(x, entry$family, parts, core, if (!is.null(found$data)) walk(found$data))
 }
 

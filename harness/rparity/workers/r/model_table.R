@@ -1,5 +1,230 @@
-# The parts of R's models: what R prints of each.
+# The parts of R's fits: what R prints of each. docs/models.md has the gaps that each tolerance rests on.
 
-add_model("htest", "test", list("p.value", c("statistic", "estimate")), function(x) {
-  list(statistic = unname(x$statistic), p.value = unname(x$p.value), df = unname(x$parameter), conf.int = c(x$conf.int))
+# `how` holds the tolerances of the coefficients and of their errors, and the reason for them.
+coefficient_part <- function(estimates, errors, how = NULL) part(estimates, how$rtol[1], how$reason, errors)
+
+# From a matrix with the columns of printCoefmat().
+coefficient_parts <- function(table, how = NULL, df = Inf) {
+  column <- function(at) `names<-`(as.vector(table[, at]), rownames(table))
+  of_errors <- function(at, scale = NULL) if (ncol(table) >= at) part(column(at), how$rtol[2], how$reason, scale)
+  list(
+    coefficients = coefficient_part(column(1), column(2), how),
+    std.error = of_errors(2),
+    t.value = of_errors(3, 1),
+    # Far in the tail, a p-value magnifies the error of its statistic.
+    p.values = of_errors(4, column(4) * pmin((1 + abs(column(3)))^2, df + 1))
+  )
+}
+
+# From the fit's own QR, since vcov() runs whatever a subclass defines.
+standard_errors <- function(x) {
+  if (!is.list(x$qr) || is.matrix(x$coefficients) || !isTRUE(x$rank > 0)) return(NULL)
+  kept <- seq_len(x$rank)
+  dispersion <- sum(x$residuals^2 * if (is.null(x$weights)) 1 else x$weights) / x$df.residual
+  errors <- sqrt(dispersion * diag(chol2inv(x$qr$qr[kept, kept, drop = FALSE])))
+  replace(numeric(length(x$coefficients)), x$qr$pivot[kept], errors)
+}
+
+summary_core <- list("coefficients", "std.error")
+
+add_model("lm", "fit", "coefficients", function(x) list(coefficients = coefficient_part(x$coefficients, standard_errors(x))))
+
+add_model("summary.lm", "fit", summary_core, function(x) {
+  f <- unname(x$fstatistic)
+  f_p_value <- if (length(f)) stats::pf(f[1], f[2], f[3], lower.tail = FALSE)
+  c(coefficient_parts(x$coefficients, df = x$df[2]), list(
+    sigma = x$sigma, df.residual = x$df[2], r.squared = part(x$r.squared, scale = 1),
+    adj.r.squared = part(x$adj.r.squared, scale = 1), fstatistic = f[1], f.p.value = part(f_p_value, scale = f_p_value * f[3])
+  ))
 })
+
+scoring <- function(family) {
+  link <- paste(sub("quasi", "", family$family), family$link)
+  if (link == "gaussian identity") return(NULL)
+  is_canonical <- link %in% c("binomial logit", "poisson log", "Gamma inverse")
+  reason <- "glm() stops once the deviance moves by less than 1e-8"
+  list(rtol = c(if (is_canonical) 1e-5 else 1e-3, 1e-3), reason = reason)
+}
+
+deviance_parts <- function(x, how) {
+  settled <- function(value) part(value, if (!is.null(how)) 1e-7, how$reason, 0.1)
+  list(
+    deviance = settled(x$deviance), null.deviance = settled(x$null.deviance), df.residual = x$df.residual,
+    aic = if (!is.na(x$aic)) settled(x$aic), theta = part(x[["theta"]], 1e-3, how$reason)
+  )
+}
+
+add_model("glm", "fit", "coefficients", function(x) {
+  how <- scoring(x$family)
+  c(list(coefficients = coefficient_part(x$coefficients, standard_errors(x), how)), deviance_parts(x, how))
+})
+
+add_model("summary.glm", "fit", summary_core, function(x) {
+  c(coefficient_parts(x$coefficients, scoring(x$family)), deviance_parts(x, scoring(x$family)))
+})
+
+add_model("coeftest", "fit", summary_core, data = unclass, function(x) {
+  if (attr(x, "method") == "z test of coefficients") {
+    coefficient_parts(unclass(x), list(rtol = c(1e-5, 1e-3), reason = "the fit behind a z test stops short of its optimum"))
+  } else {
+    coefficient_parts(unclass(x), df = attr(x, "df"))
+  }
+})
+
+gauss_newton <- list(rtol = c(3e-4, 1e-4), reason = "nls() stops at a relative offset of 1e-5")
+
+add_model("nls", "fit", "coefficients", function(x) {
+  errors <- sqrt(diag(chol2inv(x$m$Rmat())) * x$m$deviance() / (length(x$m$resid()) - length(x$m$getPars())))
+  list(
+    coefficients = coefficient_part(x$m$getAllPars(), errors, gauss_newton),
+    deviance = part(x$m$deviance(), 1e-7, gauss_newton$reason)
+  )
+})
+
+add_model("summary.nls", "fit", summary_core, function(x) {
+  c(coefficient_parts(x$coefficients, gauss_newton, x$df[2]), list(sigma = part(x$sigma, 1e-7, gauss_newton$reason)))
+})
+
+partial_likelihood <- list(rtol = c(1e-6, 1e-6), reason = "coxph() stops once the likelihood moves by less than 1e-9")
+
+add_model("coxph", "fit", "coefficients", function(x) {
+  if (!length(x$coefficients)) return(NULL)
+  z <- x$coefficients / (errors <- sqrt(diag(x$var)))
+  coefficient_parts(cbind(x$coefficients, errors, z, 2 * stats::pnorm(-abs(z))), partial_likelihood)
+})
+
+add_model("summary.coxph", "fit", summary_core, function(x) {
+  coefficient_parts(x$coefficients[, c(1, ncol(x$coefficients) - 2:0), drop = FALSE], partial_likelihood)
+})
+
+add_model("Arima", "fit", "coefficients", function(x) {
+  reason <- "both sides maximise the likelihood by BFGS, with numerical derivatives"
+  errors <- replace(0 * x$coef, x$mask, sqrt(diag(x$var.coef)))
+  list(
+    coefficients = part(x$coef, 5e-3, reason, errors), std.error = part(errors, 1e-2, reason),
+    sigma2 = part(x$sigma2, 1e-3, reason), loglik = part(x$loglik, 1e-5, reason, x$nobs), aic = part(x$aic, 1e-5, reason, x$nobs)
+  )
+})
+
+# Smoothers and series
+
+add_model("density", "density", list("bw", "y"), function(x) {
+  list(bw = x$bw, x = x$x, y = part(x$y, 5e-3, "density() bins the data on a grid", max(x$y)))
+})
+
+add_model("acf", "acf", "acf", function(x) {
+  values <- drop(x$acf)
+  # pacf() leaves out lag 0, whose correlation is 1.
+  starts_with_one <- x$type == "correlation" && is.null(dim(values)) && x$lag[1] == 0
+  list(acf = part(if (starts_with_one) values[-1] else values, scale = max(abs(values))))
+})
+
+decomposition <- function(seasonal, trend, remainder) {
+  size <- stats::sd(seasonal + trend + remainder, na.rm = TRUE)
+  lapply(list(seasonal = seasonal, trend = trend, remainder = remainder), part, scale = size)
+}
+
+add_model("stl", "decomposition", list("seasonal", "trend"), function(x) {
+  decomposition(x$time.series[, 1], x$time.series[, 2], x$time.series[, 3])
+})
+
+add_model("decomposed.ts", "decomposition", list("seasonal", "trend"), function(x) decomposition(x$seasonal, x$trend, x$random))
+
+# Components and clusters
+
+component_sizes <- function(x) part(unname(x$sdev), scale = x$sdev[1])
+
+add_model("prcomp", "pca", list("sdev", "rotation"), function(x) {
+  list(sdev = component_sizes(x), rotation = part(`colnames<-`(x$rotation, NULL), scale = 1, any_sign = TRUE))
+})
+
+add_model("princomp", "pca", "sdev", function(x) list(sdev = component_sizes(x)))
+
+add_model(c("summary.prcomp", "summary.princomp"), "pca", list(c("sdev", "proportion")), function(x) {
+  shares <- unname(x$sdev^2 / sum(x$sdev^2))
+  list(sdev = component_sizes(x), proportion = part(shares, scale = 1), cumulative = cumsum(shares))
+})
+
+add_model("kmeans", "kmeans", list("cluster", "centers"), function(x) {
+  sizes <- apply(abs(x$centers), 2, max)[col(x$centers)]
+  list(
+    cluster = unname(x$cluster), centers = part(unname(x$centers), scale = array(sizes, dim(x$centers))),
+    size = x$size, withinss = x$withinss, tot.withinss = x$tot.withinss
+  )
+})
+
+# As scipy numbers them: the rows from 0, and then the merges.
+add_model("hclust", "hclust", "merge", function(x) {
+  list(merge = ifelse(x$merge < 0, -x$merge - 1, x$merge + nrow(x$merge)), height = x$height)
+})
+
+# Classifiers and ensembles
+
+group_parts <- function(x) list(prior = x$prior, means = part(unname(x$means), scale = max(abs(x$means)) * 1e-3))
+
+add_model("lda", "lda", list("means", c("scaling", "directions")), function(x) {
+  scaling <- `colnames<-`(x$scaling, NULL)
+  signless <- function(columns) part(columns, scale = array(apply(abs(columns), 1, max), dim(columns)), any_sign = TRUE)
+  c(group_parts(x), list(
+    scaling = signless(scaling), directions = signless(sweep(scaling, 2, sqrt(colSums(scaling^2)), "/")),
+    proportion = x$svd^2 / sum(x$svd^2)
+  ))
+})
+
+add_model("qda", "qda", "means", function(x) c(group_parts(x), list(ldet = x$ldet)))
+
+add_model("naiveBayes", "naive Bayes", "tables", function(x) {
+  list(apriori = c(x$apriori) / sum(x$apriori), tables = lapply(x$tables, function(table) matrix(table, nrow(table))))
+})
+
+add_model(c("knn3", "knnreg"), "knn", list("k", "x", "y"), function(x) {
+  list(k = x$k, x = unname(as.matrix(x$learn$X)), y = unname(x$learn$y))
+})
+
+add_model("randomForest", "forest", function(x) if (x$type == "regression") "rsq" else "confusion", function(x) {
+  if (x$type == "unsupervised") return(NULL)
+  list(
+    ntree = x$ntree, mtry = x$mtry, mse = x$mse[x$ntree], rsq = x$rsq[x$ntree],
+    err.rate = unname(x$err.rate[x$ntree, 1]), confusion = x$confusion
+  )
+})
+
+# The order of the classes decides the signs and the order of the machines, and libraries differ in it.
+add_model(c("svm", "summary.svm"), "svm", "coefs", function(x) {
+  is_regression <- x$type >= 3
+  coefs <- replace(numeric(max(x$index)), x$index, if (is_regression) x$coefs else rowSums(abs(x$coefs)))
+  list(
+    cost = x$cost, gamma = if (x$kernel != 0) x$gamma, tot.nSV = x$tot.nSV, coefs = part(coefs, scale = max(abs(coefs))),
+    rho = part(if (is_regression) x$rho else sort(abs(x$rho)), scale = 1)
+  )
+})
+
+add_model("tune", "tune", "best.performance", function(x) {
+  list(best.parameters = c(x$best.parameters), best.performance = x$best.performance, error = x$performances$error)
+})
+
+# Trees of one size may be other trees, so the branches are read from the text that summary() prints.
+add_model(c("C5.0", "summary.C5.0"), "C5.0", "branches", function(x) {
+  lines <- strsplit(x$output, "\n")[[1]]
+  branches <- grep("(<=|>|=| in) .*[:,]", lines, value = TRUE)
+  list(size = x[["size"]], trials = x[["trials"]][["Actual"]], branches = trimws(branches))
+})
+
+add_model("rpart", "rpart", list("var", "n", "yval"), function(x) {
+  nodes <- x$frame
+  is_split <- nodes$var != "<leaf>"
+  primary <- cumsum(c(1, is_split + nodes$ncompete + nodes$nsurrogate))[which(is_split)]
+  cuts <- x$splits[primary, , drop = FALSE]
+  list(
+    var = as.character(nodes$var), n = nodes$n, dev = part(nodes$dev, scale = nodes$dev[1] * 1e-3), yval = nodes$yval,
+    cuts = if (any(is_split)) unname(cuts[abs(cuts[, "ncat"]) == 1, "index"])
+  )
+})
+
+add_model("gbm", "gbm", "train.error", function(x) list(n.trees = x$n.trees, initF = x$initF, train.error = x$train.error))
+
+add_model("train", "train", list("results", "bestTune"), function(x) {
+  list(results = `rownames<-`(x$results, NULL), bestTune = c(x$bestTune))
+})
+
+add_model("confusionMatrix", "confusion", "table", function(x) list(table = x$table, overall = x$overall, byClass = x$byClass))

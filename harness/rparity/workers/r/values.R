@@ -86,7 +86,7 @@ describe_attributes <- function(x, node) {
   }
   if (!inherits(x, c("ts", "zoo"))) return(NULL)
   times <- if (inherits(x, "ts")) as.double(stats::time(x)) else if (requireNamespace("zoo")) zoo::index(x)
-  per_year <- if (inherits(x, "ts")) stats::frequency(x) else if (inherits(times, "yearmon")) 12 else if (inherits(times, "yearqtr")) 4
+  per_year <- if (inherits(x, "ts")) stats::frequency(x) else switch(class(times)[1], yearmon = 12, yearqtr = 4)
   labelled <- function(rows) list(labels = c(list(rows), node$labels[-1]))
   if (!length(times)) {
     NULL

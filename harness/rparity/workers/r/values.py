@@ -4,19 +4,32 @@ rpy2's own converters turn an integer NA into a number and drop names, levels an
 """
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from rpy2 import rinterface
+from rpy2.rinterface_lib.embedded import RRuntimeError
 
 from rparity.errors import ParityError
+from rparity.files import read_text
 from rparity.values import model
 from rparity.values.display import describe
 from rparity.values.model import Array, Data, Frame, Items, Labels, Model, Null, Opaque, Part, Value
+from rparity.values.model_table import OWN_MODELS
 from rparity.values.names import as_label, label_texts
+from rparity.workers.r.startup import our_r
 
 LIMITS = (model.MAX_DEPTH, model.MAX_PARTS, model.MAX_ELEMENTS)
 _NA_INTEGER = np.iinfo(np.int32).min
+
+
+def load_own_models(root: Path) -> None:
+    if (path := root / f"{OWN_MODELS}.R").is_file():
+        try:
+            our_r()["add_own_models"](rinterface.StrSexpVector(read_text(path).split("\n")))
+        except RRuntimeError as error:
+            raise ParityError(f"{path.name} failed: {str(error).strip()}") from None
 
 
 def fields(node: Any) -> dict[str, Any]:

@@ -28,6 +28,18 @@ class _Neighbours:
     def __repr__(self) -> str:
         return f"<{self.k}-nearest neighbours {self.design.formula or 'y ~ x'}: {self._training.size} rows>"
 
+    @property
+    def x(self) -> Doubles:
+        """The training rows: R's `fit$learn$X`."""
+        tiles = self._training.tiles
+        return np.array(tiles.transpose(0, 2, 1).reshape(-1, tiles.shape[1])[: self._training.size])
+
+    @property
+    def y(self) -> Any:
+        """Their responses."""
+        response = self._response
+        return response.decode(response.codes) if response.levels else response.values.copy()
+
     def _candidates(self, newdata: Any) -> tuple[Candidates, int]:
         k = self._training.usable_k(self.k)
         return self._training.candidates(np.ascontiguousarray(self.design.numbers_in(newdata, "fail")), k), k

@@ -1,0 +1,13 @@
+"""A support vector machine in a form that does not depend on the order of its classes."""
+
+from typing import Any
+
+import numpy as np
+
+from rparity.values.model import Data
+
+
+def machine_parts(rows: Data, coefs: Data, rho: Data, is_regression: bool) -> dict[str, Any]:
+    by_row = np.zeros(rows.max() + 1)
+    by_row[rows] = coefs[:, 0] if is_regression else np.abs(coefs).sum(axis=1)
+    return {"tot.nSV": len(rows), "coefs": by_row, "rho": rho if is_regression else np.sort(np.abs(rho))}
