@@ -53,7 +53,8 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_settings(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--compare", metavar="a,b", action="append", help="default: all variables that share a name")
+    add("--compare", metavar="a,b", action="append", help="default: all of R's results")
+    add("--ignore", metavar="NAME|FILE:LINE", action="append", help="leave out a result on purpose")
     add("--rtol", metavar="X", type=float, help=f"relative tolerance (default: {Tolerance.rtol:g})")
     add("--atol", metavar="X", type=float, help="absolute tolerance (default: none)")
     add(

@@ -43,7 +43,13 @@ def _judge(arguments: argparse.Namespace) -> int:
     is_run = arguments.command == "run"
     try:
         experiments = _chosen(arguments) if is_run else [_pair(arguments)]
-        result = Result(run_experiments(experiments, is_run and arguments.recorded, show_progress=True))
+        others = (
+            [each.name for each in load_experiments(arguments.config) if each not in experiments]
+            if is_run
+            else []
+        )
+        outcomes = run_experiments(experiments, is_run and arguments.recorded, show_progress=True)
+        result = Result(outcomes, not_run=tuple(others))
     except Exception as error:
         result = Result(errors=(message_of(error),))
 

@@ -4,12 +4,14 @@ import contextlib
 import fcntl
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from rparity.errors import ParityError
 
 ABSENT = "absent"
+_TRANSIENT = re.compile(r"\..*|__pycache__|reports")
 
 
 def read_text(path: Path) -> str:
@@ -34,8 +36,16 @@ def file_digest(path: Path) -> str:
 
 
 def listing_digest(pattern: Path) -> str:
-    """Of the names that match a pattern such as data/*.csv."""
-    names = sorted(os.fsencode(path.name) for path in pattern.parent.glob(pattern.name))
+    """Of the names that match a pattern such as data/*.csv or data/**/*.csv."""
+    is_deep = pattern.parent.name == "**"
+    folder = pattern.parent.parent if is_deep else pattern.parent
+    found = (path.relative_to(folder) for path in (folder.rglob if is_deep else folder.glob)(pattern.name))
+    # These come and go with the tools, and with recording itself.
+    is_broad = is_deep or pattern.name == "*"
+    kept = (
+        path for path in found if not (is_broad and any(_TRANSIENT.fullmatch(part) for part in path.parts))
+    )
+    names = sorted(os.fsencode(path.as_posix()) for path in kept)
     return hashlib.sha256(b"/".join(names)).hexdigest()
 
 

@@ -17,6 +17,7 @@ from rparity.rules import Selector
 from rparity.running.jobs import Given, python_job, r_job
 from rparity.running.pool import Pool
 from rparity.values.names import python_name
+from rparity.workers.job import Job
 
 if TYPE_CHECKING:
     from rparity.trace import Trace
@@ -49,7 +50,7 @@ def _side_by_side(
 
 
 def _record(experiment: Experiment, pool: Pool) -> bool | str:
-    from rparity.compare.pairing import unreadable
+    from rparity.pairing.listed import unreadable
     from rparity.recording.store import save
 
     try:
@@ -59,9 +60,31 @@ def _record(experiment: Experiment, pool: Pool) -> bool | str:
         traces = pool.submit(job).result()
         if problems := list(unreadable(traces[0], job.selectors)):
             return "\n".join(problems)
-        return save(source, declared, traces)
+        untracked = sorted({each for trace in traces for each in trace.files.untracked})
+        if untracked and not experiment.declares_inputs:
+            return (
+                f"R reads through {' and '.join(untracked)}, so a change there would leave the recording "
+                "fresh. List the files that this reads under `inputs`, or else set `inputs = []`."
+            )
+        return save(source, declared, [_without_housekeeping(trace, experiment) for trace in traces])
     except Exception as error:
         return message_of(error)
+
+
+def _without_housekeeping(trace: "Trace", experiment: Experiment) -> "Trace":
+    """Times would change the recording each time, and settings may be secret."""
+    from rparity.trace import NOT_KEPT
+
+    wanted = {
+        python_name(name) for name in (*experiment.use_r, *(each.r.key for each in experiment.requests))
+    }
+    events = (
+        replace(event, value=NOT_KEPT)
+        if event.nature == "housekeeping" and python_name(event.name) not in wanted
+        else event
+        for event in trace.events
+    )
+    return replace(trace, events=tuple(events))
 
 
 def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult:
@@ -77,50 +100,52 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
             errors.append(message_of(error))
             return None
 
-    r_run = None if recorded else pool.submit(r_job(experiment, watch_files=False))
-    python_run = None if experiment.use_r or recorded else pool.submit(python_job(experiment, ()))
+    original = attempt(lambda: r_job(experiment, watch_files=False))
+    ported = attempt(lambda: python_job(experiment))
+    if not original or not ported:
+        return replace(blank, errors=tuple(errors))
+    r_run = None if recorded else pool.submit(original)
+    python_run = None if experiment.use_r or recorded else pool.submit(ported)
 
-    from rparity.judging.experiment import judge
+    from rparity.judging.experiment import Judge
     from rparity.judging.sides import side_of
 
-    r = attempt(r_run.result if r_run else lambda: _recording(experiment))
+    r = attempt(r_run.result if r_run else lambda: _recording(experiment, original))
     if python_run is None and r:
-        python_run = attempt(lambda: pool.submit(python_job(experiment, _borrowed(experiment, r))))
+        python_run = attempt(lambda: pool.submit(replace(ported, given=_borrowed(experiment, r))))
     python = attempt(python_run.result) if python_run else None
     blank = replace(blank, r=side_of(blank.r, r), python=side_of(blank.python, python))
     if r and python:
-        earlier, remarks = (None, ()) if recorded else _earlier_answer(experiment)
-        if result := attempt(lambda: judge(experiment, r, python, replace(blank, remarks=remarks), earlier)):
+        earlier, remarks = (None, ()) if recorded else _earlier_answer(experiment, original)
+        blank = replace(blank, remarks=(*original.script.remarks, *ported.script.remarks, *remarks))
+        if result := attempt(lambda: Judge(experiment, r, python).result(blank, earlier)):
             return result
     return replace(blank, errors=tuple(errors))
 
 
-def _recording(experiment: Experiment) -> "list[Trace]":
+def _recording(experiment: Experiment, job: Job) -> "list[Trace]":
     from rparity.recording.store import load
 
-    return load(source_of(experiment, r_job(experiment, watch_files=False)))
+    return load(source_of(experiment, job))
 
 
-def _earlier_answer(experiment: Experiment) -> "tuple[Trace | None, tuple[str, ...]]":
+def _earlier_answer(experiment: Experiment, job: Job) -> "tuple[Trace | None, tuple[str, ...]]":
     """A live run does not depend on the recording, so a bad one is only worth a remark."""
     if experiment.recording is None or not experiment.recording.exists():
         return None, ()
     try:
-        return _recording(experiment)[0], ()
+        return _recording(experiment, job)[0], ()
     except (RecordingError, OSError) as error:
         return None, (f"For the gate, {error}".replace("\n", " "),)
 
 
 def _borrowed(experiment: Experiment, runs: "Sequence[Trace]") -> Given:
-    from rparity.compare.pairing import find_key, unreadable
+    from rparity.pairing.listed import select, unreadable
 
     selectors = [Selector(name) for name in experiment.use_r]
     if problems := [problem for trace in runs for problem in unreadable(trace, selectors)]:
         raise ParityError(f"use_r: {problems[0]}")
     return tuple(
-        {
-            python_name(selector.text): trace.observations[find_key(trace, selector) or ""].value
-            for selector in selectors
-        }
+        {python_name(each.text): event.value for each in selectors if (event := select(trace, each))}
         for trace in runs
     )

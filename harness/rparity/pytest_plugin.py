@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from rparity.testing import SHARED_FOLDER
+from rparity.testing import COVERAGE, SHARED_FOLDER
 
 _shared_folder = pytest.StashKey[str]()
 
@@ -25,11 +25,26 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     # Only when it is named: a plain `pytest` should not start R for minutes on end.
-    if file_path.match("rparity*.toml") and parent.session.isinitpath(file_path):
+    if file_path.match("rparity*.toml") and _is_named(file_path, parent.config):
         from rparity.testing.collector import ConfigFile
 
         return ConfigFile.from_parent(parent, path=file_path)
     return None
+
+
+def _is_named(path: Path, config: pytest.Config) -> bool:
+    """pytest's own list of named paths drops a file whose folder is named too."""
+    named = (config.invocation_params.dir / argument.partition("::")[0] for argument in config.args)
+    return path.resolve() in map(Path.resolve, named)
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """Says how much each experiment covered. That travels with the reports, from xdist's workers too."""
+    reports = (report for group in terminalreporter.stats.values() for report in group)
+    properties = (each for report in reports for each in getattr(report, "user_properties", ()))
+    if lines := list(dict.fromkeys(text for name, text in properties if name == COVERAGE)):
+        terminalreporter.section("rparity")
+        terminalreporter.line("\n".join(lines))
 
 
 @pytest.hookimpl(optionalhook=True)

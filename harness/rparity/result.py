@@ -20,8 +20,9 @@ class Shown:
     text: str = ""  # the number itself, or a description such as "250 numbers"
     number: float | int | None = None  # set where the value is a single finite number
     line: int | None = None  # None for an expression, or an absent value
-    source: str = ""  # the script's text at that line, or the expression
+    source: str = ""  # the whole statement, or the expression
     seconds: float | None = None  # spent since the previous compared value
+    location: str = ""  # "port.py:5", or "port.ipynb:cell 3:2"
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class ValueResult:
     notes: tuple[str, ...] = ()  # worth knowing whatever the verdict
     points: Points | None = None
     distribution: Distribution | None = None
+    is_result: bool = True  # False for a variable that merely has the same name on both sides
+    paired_by: str = ""  # "file", "name", "value", "place" or "list"; empty if there is no partner
+    follows: str = ""  # the earlier value that differs, if this one was computed from it
+    is_independent: bool = False  # it differs, and was computed from no earlier value that does
+    is_slight: bool = False  # it differs only in labels or in last digits
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,15 @@ class NotCompared:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """How many results R has, and what became of them."""
+
+    total: int = 0
+    compared: int = 0
+    agree: int = 0
+
+
+@dataclass(frozen=True)
 class ExperimentResult:
     name: str
     r: Side
@@ -110,20 +125,34 @@ class ExperimentResult:
     not_compared: tuple[NotCompared, ...] = ()
     remarks: tuple[str, ...] = ()  # on the random streams and the recording
     curves: tuple[Curve, ...] = ()
+    coverage: Coverage = Coverage()
+    is_listed: bool = False  # the user chose the values
+    left_out: tuple[NotCompared, ...] = ()  # R's results that were not asked for, ignored or borrowed
+    only_python: tuple[str, ...] = ()  # what only the port shows, each with its place
 
     @property
     def verdict(self) -> Verdict:
-        return "error" if self.errors else worst(value.verdict for value in self.values)
+        """A difference outranks a result that has no partner, but not a listed value that is missing."""
+        if self.errors:
+            return "error"
+        return (
+            "fail"
+            if self.first_divergence and not self.is_listed
+            else worst(each.verdict for each in self.values)
+        )
 
     @property
     def first_divergence(self) -> ValueResult | None:
-        return next((value for value in self.values if value.verdict == "fail"), None)
+        """The first that differs materially, if any does."""
+        failures = (value for value in self.values if value.verdict == "fail")
+        return min(failures, key=lambda value: value.is_slight, default=None)
 
 
 @dataclass(frozen=True)
 class Result:
     experiments: tuple[ExperimentResult, ...] = ()
     errors: tuple[str, ...] = ()  # why nothing could be run, such as a mistake in rparity.toml
+    not_run: tuple[str, ...] = ()  # the other experiments of the configuration
 
     @property
     def verdict(self) -> Verdict:

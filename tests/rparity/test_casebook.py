@@ -14,7 +14,7 @@ HINTS = {
     "collation_levels": "capitals first",
     "column_major": 'order="F"',
     "forest_close_rmse": "rexact",
-    "forest_defaults": "If this depends on earlier draws",
+    "forest_defaults": "rexact",
     "index_base": "one place after",
     "na_skipped": "skipna=False",
     "na_vs_nan": "R has NA or NaN where Python has a value",

@@ -10,8 +10,8 @@ def test_variables_pair_by_name_and_the_rest_is_listed(project):
         my.total <- 0
         for (i in 1:3) my.total <- my.total + helper(i)
         fit <- lm(mpg ~ wt, mtcars)
-        scratch <- 1
-        result <- my.total / 4
+        scratch <- 0 * fit$rank
+        result <- my.total / 4 + scratch
         """,
         """
         import math
@@ -25,7 +25,7 @@ def test_variables_pair_by_name_and_the_rest_is_listed(project):
     assert (outcome.status, outcome.verdicts) == (0, {"my.total": "pass", "result": "pass"})
     assert set(outcome.not_compared) == {"helper", "math", "i", "fit", "scratch", "extra"}
     assert outcome.not_compared["i"] == "a loop counter"
-    assert "only the last value was seen: my.total" in outcome.text
+    assert outcome.experiment["results"] == {"total": 1, "compared": 1, "agree": 1}
 
 
 def test_the_first_divergence_leads_and_comparison_goes_on(project):
@@ -33,12 +33,14 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
         "x <- c(1, 2, 3, 6)\nz <- sd(x)\na <- z / 2\nlast <- as.integer('q')",
         "import numpy as np\nlast = np.log(-1)\nx = np.array([1, 2, 3, 6])\n\nz = x.std()\na = z / 2",
     )
-    assert outcome.text.splitlines()[:5] == [
+    assert outcome.text.splitlines()[:7] == [
         "FAIL  z   original.R:2  port.py:5",
+        "      R      | z <- sd(x)",
+        "      Python | z = x.std()",
         "      R 2.160247   Python 1.870829   relative difference 0.13 (allowed 1e-09)",
         "      Python / R = sqrt(3/4): sd() divides by n - 1, numpy by n. Pass ddof=1.",
-        "FAIL  a   comes after z",
-        "ok    x, last",
+        "FAIL  a   original.R:3  port.py:6   (comes after z)",
+        "      R 1.080123   Python 0.9354143   relative difference 0.13 (allowed 1e-09)",
     ]
     assert "original.R:4: NAs introduced by coercion" in outcome.text
     assert "port.py:2: RuntimeWarning: invalid value" in outcome.text
@@ -49,13 +51,18 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
 @pytest.mark.parametrize(
     ("r", "python", "options", "message"),
     [
-        ("x <- 1", "y = 1", [], "nothing was compared"),
+        ("x <- 1", "y = 1", [], "no partner"),
         ("", "", [], "nothing was compared"),
-        ("x <- 1\nresult <- 2", "x = 1\nanswer = 2", [], "result, the last value that R assigns"),
-        ("x <- 1\nresult <- 2", "x = 1\nresult = object()", [], "Python's result is a Python object"),
-        ("x <- 1\nresult <- list(f = sum, slope = 2)", "x = 1", [], "result, the last value"),
-        ("x <- 1\nmean <- 2\nif (FALSE) x <- 3", "x = 1", [], "mean, the last value"),
-        ("f <- function() { x <<- 1; avg <<- 2 }\nf()", "x = 1", [], "avg, the last value"),
+        ("x <- 1\nresult <- 2", "x = 1\nanswer = 2", [], "The nearest is answer (port.py:2)"),
+        (
+            "x <- 1\nresult <- 2",
+            "x = 1\nresult = object()",
+            [],
+            "port's result (port.py:2) is a Python object",
+        ),
+        ("x <- 1\nresult <- list(f = sum, slope = 2)", "x = 1", [], "ERROR result"),
+        ("x <- 1\nmean <- 2\nif (FALSE) x <- 3", "x = 1", [], "ERROR mean"),
+        ("f <- function() { x <<- 1; avg <<- 2 }\nf()", "x = 1", [], "ERROR avg"),
         ("x <- NULL", "x = None", ["--compare", "(x)"], "gives nothing"),
         ("x <- 1\nresult <- 2", "x = 1\nresult = 9", ["--use-r", "result"], "borrowed from R"),
         ("x <- 1", "x = 1", ["--use-r", "x", "--compare", "x"], "nothing was compared"),
@@ -64,7 +71,7 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
         ("f <- sum", "f = sum", ["--compare", "f"], "a function"),
         ("x <- 1:1e10\ny <- 1", "x = y = 1", [], "past the limits"),
         ("d <- list(a = 1)\ny <- 1", "d = {'a': object()}\ny = 1", [], "Python's d['a'] is"),
-        ("x <- 1\nmyMean <- 1", "x = my_mean = 1", [], "the port has my_mean"),
+        ("x <- 1\nX <- 1", "x = 1", [], "ERROR X"),
         ("x <- 1", "x = 1", ["--up-to", "sign"], "takes NAME=KIND"),
         ("x <- 1", "x = 1", ["--sample-kind", "Round"], "Did you mean Rounding?"),
         ("x <- 1", "x = 1", ["--up-to", "y=sign"], "up_to names y"),
@@ -88,10 +95,9 @@ def test_runs_over_seeds_cannot_read_each_others_files(project):
 
 
 def test_what_is_not_data_is_listed_and_the_rest_compared(project):
-    r = "result <- list(f = sum, slope = 2)\nfit <- lm(mpg ~ wt, mtcars)"
+    r = "result <- list(f = sum, slope = 2)"
     outcome = project.check(r, "result = {'f': sum, 'slope': 2}")
-    assert (outcome.status, set(outcome.not_compared)) == (0, {"result", "fit"})
-    assert "R ends with fit" in outcome.text
+    assert (outcome.status, set(outcome.not_compared)) == (0, {"result"})
     assert project.check(r, "result = {'f': sum, 'slope': 3}").status == 1
 
 
@@ -104,7 +110,7 @@ def test_a_last_line_may_say_that_the_script_is_done(project):
     port = "import sys\nx = 1\ndef main(argv=None):\n    {}\nsys.exit(main())"
     r = "if (!interactive()) {\n  x <- 1\n  quit(status = 0)\n}"
     assert project.check(r, port.format("return 0")).status == 0
-    assert project.check(r, port.format("sys.exit(0)")).status == 2
+    assert project.check(r, port.format("if x: sys.exit(0)")).status == 2
 
 
 def test_a_borrowed_value_replaces_the_ports_once_it_is_built(project):
@@ -191,7 +197,7 @@ rm(list = ls())
 source("helper.R")
 d <- read.csv("data.csv")
 plot(d$v)
-print(seq_len(50000)); for (i in 1:200) warning(i)
+cat(strrep("x", 1e6)); for (i in 1:200) warning(i)
 word <- nchar("\u4e2d\u6587")
 setwd("sub")
 if (sys.nframe() == 0) total <- twice(sum(d$v)) + scan("more.txt")

@@ -65,7 +65,7 @@ def test_endless_loops_time_out(project):
 
 
 def test_a_script_in_another_encoding_is_refused(project):
-    outcome = project.check("x <- 1\n# \u4e2d\u6587".encode("gbk"), "x = 1")
+    outcome = project.check("x <- 1\ny <- '\u4e2d\u6587'".encode("gbk"), "x = 1")
     assert (outcome.status, "original.R:2 is not UTF-8" in outcome.text) == (2, True)
 
 

@@ -13,12 +13,12 @@ from rparity.recording.codec import decode, encode
 from rparity.recording.source import source_of
 from rparity.recording.value_codec import Encoder
 from rparity.running.jobs import r_job
-from rparity.trace import Observation, Origin, Trace
+from rparity.trace import Event, Origin, Trace
 
 ORIGINAL = """
 source("helper.R")
 d <- read.csv("data/in.csv")
-write.csv(d, "out.csv"); again <- read.csv("out.csv")
+file.copy("data/in.csv", "out.csv", overwrite = TRUE); again <- read.csv("out.csv")
 set.seed(1)
 total <- twice(sum(d$v)) + readRDS("data/extra.rds") + 0 * runif(1)
 """
@@ -112,7 +112,7 @@ def archive_of(project):
         (lambda p: p.write(INDEX, "[]"), "is damaged"),
         (lambda p: archive_of(p).write_bytes(archive_of(p).read_bytes()[:-1]), "is damaged"),
         (lambda p: archive_of(p).unlink(), "is damaged"),
-        (lambda p: p.edit(INDEX, '"format": 1', '"format": 2'), "newer than this rparity"),
+        (lambda p: p.edit(INDEX, '"format": 2', '"format": 3'), "newer than this rparity"),
     ],
 )
 def test_a_recording_that_cannot_be_trusted_stops_the_gate(recorded, harm, message):
@@ -157,8 +157,8 @@ def source_and_traces(project):
 
 
 def as_older_r_gave(trace, total):
-    seen = replace(trace.observations["total"], value=r_value(total))
-    return replace(trace, observations={**trace.observations, "total": seen}, versions={"R": "4.0.0"})
+    events = (replace(each, value=r_value(total)) if each.name == "total" else each for each in trace.events)
+    return replace(trace, events=tuple(events), versions={"R": "4.0.0"})
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_recording(recorded, monkeypatch):
@@ -190,7 +190,7 @@ def test_every_bit_survives():
         m = matrix(c(1L, NA), 1, dimnames = list("r", c("a", "b"))), f = sum)"""
     )
     encoder = Encoder()
-    encoded = encode(Trace({"v": Observation(value, Origin(0))}), encoder)
+    encoded = encode(Trace((Event("asked", "v", value, Origin(0)),)), encoder)
     (trace,) = decode(encoder.archive([encoded]))
     back = trace.observations["v"].value
     assert repr(back) == repr(value)

@@ -10,7 +10,7 @@ import numpy as np
 
 from rparity.compare.variation import LONG, is_noise, table_of, varying
 from rparity.trace import Origin, Trace
-from rparity.values.model import Array, Data, leaves
+from rparity.values.model import Array, Data, Model, leaves
 from rparity.values.names import python_name
 
 
@@ -34,7 +34,9 @@ class ChangingData:
             (seen.origin.step, name)
             for name, seen in self._runs[0].observations.items()
             # A bagging loop's own rows are part of the model.
-            if seen.origin.role == "value" and any(self._is_data(name, part) for part in self._parts(name))
+            if seen.origin.role == "value"
+            and not isinstance(seen.value, Model)
+            and any(self._is_data(name, part) for part in self._parts(name))
         ]
 
     def _parts(self, name: str) -> Iterator[Sequence[Array]]:

@@ -14,7 +14,7 @@ from rparity.files import read_text
 from rparity.rules import Request, Rule
 
 _EXPERIMENT_KEYS = (
-    *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "sample_kind", "collation"),
+    *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "ignore", "sample_kind", "collation"),
     *("seeds", "hold_seeds", "timeout", "workdir", "inputs", "slow", "title", "notes", "curves"),
 )
 _CURVE_KEYS = ("y", "x", "baseline", "title", "x_label", "y_label")
@@ -71,6 +71,8 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
         table.refuse("timeout", "above 0")
     if "hold_seeds" in table and "seeds" not in table:
         table.refuse("seeds", "set for hold_seeds to have any effect")
+    if requests and "ignore" in table:
+        table.refuse("ignore", "left out where the values are listed, since only those are judged")
     sample_kind = table.text("sample_kind", Experiment.sample_kind)
     experiment = Experiment(
         name=name,
@@ -81,13 +83,15 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
         rule=rule,
         up_to={value: read_up_to(up_to, value) for value in up_to.content},
         use_r=tuple(dict.fromkeys((*table.texts("use_r"), *borrowed))),
+        ignore=table.texts("ignore"),
         sample_kind=table.check_choice("sample_kind", sample_kind, SAMPLE_KINDS),
         collation=collation,
         seeds=table.count("seeds", 1, least=2, most=MAX_SEEDS),
         hold_seeds=table.count("hold_seeds", 0, least=0),
         timeout=timeout,
         workdir=root / table.text("workdir") if "workdir" in table else None,
-        inputs=tuple(root / path for path in table.texts("inputs")),
+        inputs=tuple(root / path for path in table.texts("inputs") if "://" not in path),
+        declares_inputs="inputs" in table,
         slow=table.flag("slow"),
         title=table.text("title", ""),
         notes=table.text("notes", "").strip(),

@@ -27,10 +27,11 @@ class Experiment:
     root: Path  # the folder that relative paths start from
     r: Path
     python: Path
-    requests: tuple[Request, ...] = ()  # none: all variables that share a name
+    requests: tuple[Request, ...] = ()  # none: all of R's results
     rule: Rule = field(default_factory=Rule)
     up_to: Mapping[str, frozenset[str]] = field(default_factory=dict)
     use_r: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()  # names, and places such as "port.py:12"
     sample_kind: str = "Rejection"
     collation: str = "en_US"
     seeds: int = 1
@@ -38,6 +39,7 @@ class Experiment:
     timeout: float = 600.0
     workdir: Path | None = None
     inputs: tuple[Path, ...] = ()
+    declares_inputs: bool = False  # the user has said what R reads, even if that is no file
     slow: bool = False
     title: str = ""
     notes: str = ""

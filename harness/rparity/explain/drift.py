@@ -4,27 +4,25 @@ from collections.abc import Sequence
 
 from rparity.compare.address import Address
 from rparity.compare.comparison import compare
-from rparity.compare.pairing import find_key
-from rparity.rules import Request, Rule
+from rparity.pairing.outcome import Match
+from rparity.rules import Rule
 from rparity.trace import Trace
 from rparity.values.display import some
 from rparity.values.model import Value
 
 
-def moved_values(requests: Sequence[Request], live: Trace, recorded: Trace) -> list[str]:
-    return [
-        request.name
-        for request in requests
-        if (key := find_key(live, request.r))
-        and key in recorded.observations
-        and _differ(
-            recorded.observations[key].value, live.observations[key].value, Rule(request.rule.tolerance)
-        )
-    ]
-
-
-def _differ(recorded: Value, live: Value, rule: Rule) -> bool:
-    return compare(recorded, live, rule, Address("", "")).differs
+def moved_values(matches: Sequence[Match], live: Trace, recorded: Trace) -> dict[str, Value]:
+    """What the recording has for each value that R now gives otherwise."""
+    moved = {}
+    for match in matches:
+        if match.r is None:
+            continue
+        is_named = match.r.is_final or match.r.action == "asked"
+        before = recorded.observations.get(match.r.name) if is_named else live.counterpart(match.r, recorded)
+        rule = Rule(match.request.rule.tolerance)
+        if before and compare(before.value, match.r.value, rule, Address("", "")).differs:
+            moved[match.request.name] = before.value
+    return moved
 
 
 def drift_remark(experiment: str, moved: Sequence[str], live: Trace, recorded: Trace) -> str:

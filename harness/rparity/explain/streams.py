@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rparity.trace import Origin, Trace
+from rparity.trace import Event, Trace
 
 OTHER_GENERATOR = (
     "R drew random numbers, and the port does not use R's generator, so equal seeds give other numbers. "
@@ -19,37 +19,39 @@ UNSEEDED = "R drew random numbers without set.seed(), so its own result changes 
 
 class Checkpoint(NamedTuple):
     name: str
-    r: Origin
-    python: Origin
+    r: Event
+    python: Event
 
 
-def have_parted(r: Origin, python: Origin) -> bool:
-    return None not in (r.stream, python.stream) and r.stream != python.stream
+def have_parted(point: Checkpoint) -> bool:
+    r, python = point.r.origin.stream, point.python.origin.stream
+    return None not in (r, python) and r != python
 
 
 def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> str | None:
     """`matched_draws` are the steps whose draws the port has reproduced or borrowed."""
-    if point.r.last_draw is None or point.r.last_draw in matched_draws:
+    if point.r.origin.last_draw is None or point.r.origin.last_draw in matched_draws:
         return None
-    if have_parted(point.r, point.python):
+    if have_parted(point):
         return PARTED
-    if point.r.stream is not None and "rexact" in python.versions:
+    if point.r.origin.stream is not None and "rexact" in python.versions:
         return None
-    doubt = "" if point.r.last_draw == point.r.step else "If this depends on earlier draws: "
-    return doubt + (UNSEEDED if point.r.stream is None else OTHER_GENERATOR)
+    return UNSEEDED if point.r.origin.stream is None else OTHER_GENERATOR
 
 
 def stream_remark(points: Sequence[Checkpoint], r: Trace, python: Trace, all_agree: bool) -> str | None:
     if r.final_stream is None or python.final_stream is None:
         return None
-    points = [point for point in points if point.r.line and point.python.line]
+    points = [point for point in points if point.r.place.line and point.python.place.line]
     same_end = r.final_stream == python.final_stream
-    parting = next((point for point in points if have_parted(point.r, point.python)), None)
+    parting = next((point for point in points if have_parted(point)), None)
     # A port may order its statements otherwise; that is of no interest if all is well.
     if parting is None or (same_end and all_agree):
         return f"The random streams end in {'the same state' if same_end else 'different states'}."
     earlier = [
-        point.name for point in points[: points.index(parting)] if point.r.stream and point.python.stream
+        point.name
+        for point in points[: points.index(parting)]
+        if point.r.origin.stream and point.python.origin.stream
     ]
     return f"The random streams part at {parting.name}" + (
         f"; they agree at {earlier[-1]}." if earlier else "."

@@ -1,31 +1,42 @@
 """Why an experiment may prove nothing, even though every compared value agrees."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rparity.compare.pairing import BORROWED, Pairing
 from rparity.config.model import Experiment
 from rparity.config.table import nearest
+from rparity.pairing.outcome import BORROWED, Pairing
 from rparity.trace import Trace
+from rparity.values.display import some
 from rparity.values.names import python_name
 
 
-def unmet_conditions(experiment: Experiment, pairing: Pairing, compared: Sequence[str]) -> Iterator[str]:
-    reasons = {each.name: each.why for each in reversed(pairing.left_out)}
-    if not compared:
-        borrowed = " A borrowed value proves nothing." if BORROWED in reasons.values() else ""
-        yield (
-            "nothing was compared. Give the results the same names at the top level of both scripts, "
-            f"or list them in rparity.toml.{borrowed}"
-        )
-    elif last := next((name for name in pairing.last if name not in compared), None):
-        yield (
-            f"{last}, the last value that R assigns, was not compared ({reasons[last]}), and agreeing inputs "
-            f"alone prove nothing. Have the port compute {python_name(last)}, or choose the values with "
-            "--compare."
-        )
+def unmet_conditions(experiment: Experiment, pairing: Pairing, r: Trace) -> Iterator[str]:
+    yield from pairing.errors
+    if not any(match.is_result for match in pairing.matches):
+        reasons = {each.why for each in (*pairing.left_out, *pairing.not_compared)}
+        if BORROWED in reasons or pairing.left_out:
+            why = "A borrowed value proves nothing." if BORROWED in reasons else "Every result is ignored."
+        else:
+            why = "R shows, writes and keeps no value that it computes, and inputs and plots prove nothing."
+            if any(event.origin.role == "code" for event in r.events):
+                why += " Call its functions, or try them with `rparity probe`."
+        yield f"nothing was compared. {why}"
+    names = [match.request.name for match in pairing.matches]
     for name in experiment.up_to:
-        if python_name(name) not in map(python_name, compared):
-            yield f"up_to names {name}, which is not a compared value. {nearest(name, compared)}"
+        if python_name(name) not in map(python_name, names):
+            yield f"up_to names {name}, which is not a compared value. {nearest(name, names)}"
+
+
+def borrowing_remarks(experiment: Experiment, python: Trace) -> Iterator[str]:
+    for name in map(python_name, experiment.use_r):
+        assignments = (event for event in python.events if event.action == "assigned" and event.name == name)
+        lines: dict[str, dict[int, None]] = defaultdict(dict)
+        for place in (event.place for event in assignments):
+            lines[place.file].update(dict.fromkeys([place.line] if place.line else []))
+        if places := [f"{file}:{some(numbers, most=20)}" for file, numbers in lines.items() if numbers]:
+            yield f"{name} is borrowed from R, which leaves {' and '.join(places)} unchecked."
+    yield from (f"Borrowing hides an error: {error}" for error in python.excused)
 
 
 def shared_files(runs: Sequence[tuple[Trace, Trace]]) -> Iterator[str]:
@@ -40,6 +51,12 @@ def shared_files(runs: Sequence[tuple[Trace, Trace]]) -> Iterator[str]:
                 f"{crossing.format(min(paths).name)}. The scripts run side by side, so one could be judged "
                 "on the other's answer or an old one. Give each its own file; to share data, use --use-r."
             )
+    for path in sorted(python.files.cached | (r.files.cached & python.files.read))[:1]:
+        yield (
+            f"The port reads {path.name}, which {'it' if path in python.files.cached else 'R'} writes only "
+            "if it is missing, so it would be judged on an earlier run's answer. Delete the file, and give "
+            "each side its own."
+        )
     for first, last in zip(runs[0], runs[-1], strict=True):
         if first is not last and (paths := first.files.read & last.files.written):
             yield (

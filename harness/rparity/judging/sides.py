@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from rparity.pairing.results import shown_variables
 from rparity.result import Shown, Side
-from rparity.trace import Observation, Trace
+from rparity.trace import Event, Trace
 from rparity.values.display import describe
 from rparity.values.model import single_number
 
@@ -19,15 +20,25 @@ def side_of(blank: Side, runs: Sequence[Trace] | None) -> Side:
     )
 
 
-def shown_values(trace: Trace, observations: Iterable[tuple[str, Observation]]) -> dict[str, Shown]:
+def shown_values(trace: Trace, observations: Iterable[tuple[str, Event]]) -> dict[str, Shown]:
     """Each value is charged the statements since the one before it, so that the two sides' times line up."""
     shown = {}
     charged = 0
-    for name, seen in sorted(observations, key=lambda each: each[1].origin.step):
-        origin = seen.origin
+    # A variable that is shown came from its assignment.
+    made = {
+        trace.events[output]: trace.events[assignment]
+        for output, assignment in shown_variables(trace).items()
+    }
+    for name, seen in sorted(observations, key=lambda each: made.get(each[1], each[1]).origin.step):
+        origin, place = made.get(seen, seen).origin, made.get(seen, seen).place
         seconds = sum(step.seconds for step in trace.steps[charged : origin.step + 1])
         charged = origin.step + 1
         shown[name] = Shown(
-            describe(seen.value), single_number(seen.value), origin.line, origin.source, seconds
+            describe(seen.value),
+            single_number(seen.value),
+            place.line,
+            place.source,
+            seconds,
+            str(place),
         )
     return shown

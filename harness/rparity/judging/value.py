@@ -10,10 +10,10 @@ from rparity.compare.reference import misses
 from rparity.explain.evidence import Evidence
 from rparity.explain.gaps_and_times import merged_gaps
 from rparity.explain.hints import hints_for
-from rparity.judging.details import details_of, difference_of
+from rparity.judging.details import details_of, difference_of, tolerance_notes
 from rparity.result import ValueResult
 from rparity.rules import Request, Selector
-from rparity.values.model import Value, leaves
+from rparity.values.model import Opaque, Value, leaves
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Case:
     python: Value
     inputs: Mapping[str, Value] = field(default_factory=dict)
     stream_hint: str | None = None
-    whole: bool = True  # False lets R's value hold parts that are not data, such as a model in a list
+    whole: bool = True  # False lets R's value hold parts that are not data
+    with_functions: bool = False  # lets it hold functions, which are never results
 
     @property
     def address(self) -> Address:
@@ -38,7 +39,11 @@ class Case:
     @property
     def is_incomplete(self) -> bool:
         """Whether a part that had to be compared could not be."""
-        return any(self.whole or each.refused for each in self.comparison.unjudged)
+        unjudged = self.comparison.unjudged
+        if not unjudged or any(each.refused for each in unjudged) or not self.whole:
+            return any(each.refused for each in unjudged)
+        opaque = (leaf for leaf in leaves(self.r) if isinstance(leaf, Opaque))
+        return not (self.with_functions and all(leaf.why.endswith("class function") for leaf in opaque))
 
     @cached_property
     def r_misses(self) -> list[str]:
@@ -71,7 +76,7 @@ def against_each_other(case: Case) -> ValueResult:
         difference=difference_of(comparison),
         tolerance=", up to ".join([str(rule.tolerance), *sorted(rule.up_to)]),
         reason=rule.reason,
-        notes=tuple(filter(None, [merged_gaps(comparison)])),
+        notes=tuple(filter(None, [merged_gaps(comparison), *tolerance_notes(comparison)])),
     )
     if comparison.differs:
         result = replace(result, verdict="fail", details=tuple(details_of(comparison, rule.tolerance)))

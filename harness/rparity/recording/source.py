@@ -1,5 +1,6 @@
 """What a recording depends on, and whether any of it has changed."""
 
+import hashlib
 import os
 import sys
 import tempfile
@@ -55,11 +56,16 @@ class Source:
             else os.path.relpath(path, self.root.resolve())
         )
 
-    def changes(self, files: Mapping[str, str], settings: Mapping[str, Any]) -> Iterable[str]:
+    def changes(
+        self, files: Mapping[str, str], variables: Mapping[str, str], settings: Mapping[str, Any]
+    ) -> Iterable[str]:
         for key, digest in files.items():
             if (now := current_digest(self.root / key)) != digest:
                 change = "is gone" if now == ABSENT else "is new" if digest == ABSENT else "has changed"
                 yield f"{key} {change}"
+        for name, digest in variables.items():
+            if variable_digest(name) != digest:
+                yield f"the environment variable {name} has changed"
         if all(path.exists() for path in self.declared):
             yield from (f"{key} is new" for key in self.declared_digests() if key not in files)
         for key in sorted({*settings, *self.settings}):
@@ -67,10 +73,17 @@ class Source:
                 yield f"the setting `{key}` has changed"
 
 
+def variable_digest(name: str) -> str:
+    """The value may be a secret, so only a digest that is slow to guess is stored."""
+    if name not in os.environ:
+        return ABSENT
+    return hashlib.pbkdf2_hmac("sha256", os.fsencode(os.environ[name]), os.fsencode(name), 50_000).hex()
+
+
 def source_of(experiment: Experiment, job: Job) -> Source:
     assert experiment.recording is not None
     settings = {
-        "r": os.path.relpath(job.script, experiment.root),
+        "r": os.path.relpath(job.script.path, experiment.root),
         "workdir": os.path.relpath(job.workdir, experiment.root),
         "values": sorted(selector.key for selector in job.selectors) or "all",
         "inputs": sorted(os.path.relpath(path, experiment.root) for path in experiment.inputs),
@@ -79,6 +92,6 @@ def source_of(experiment: Experiment, job: Job) -> Source:
         "seeds": job.runs,
         "hold_seeds": job.hold_seeds,
     }
-    declared = (job.script, *experiment.inputs)
+    declared = (job.script.path, *job.script.includes, *experiment.inputs)
     command = f"rparity record {experiment.name}"
     return Source(experiment.name, experiment.root, experiment.recording, settings, declared, command)

@@ -4,27 +4,35 @@ import contextlib
 import json
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
 from rparity.errors import RecordingError
 from rparity.files import locked
 from rparity.recording.codec import decode, encode
-from rparity.recording.source import Source
+from rparity.recording.source import Source, variable_digest
 from rparity.recording.value_codec import Encoder, Json, digest
-from rparity.trace import Trace
+from rparity.trace import NOT_KEPT, FileUse, Trace
 from rparity.values.display import describe, some
 
-FORMAT = 1
+FORMAT = 2
 _INDEX = "index.json"
 
 
 def load(source: Source) -> list[Trace]:
     """Raises RecordingError unless the recording is whole and nothing that it depends on has changed."""
     index, archive = _read(source)
-    if changes := list(source.changes(index["files"], index["settings"])):
+    if changes := list(source.changes(index["files"], index.get("variables", {}), index["settings"])):
         _refuse(source, f"is stale: {some(changes, most=5, longest=500)}")
-    return decode(archive)
+    written, cached = (
+        frozenset((source.root / key).resolve() for key in index.get(use, ()))
+        for use in ("written", "cached")
+    )
+    return [
+        replace(trace, files=FileUse(written=written, cached=cached))
+        for trace in decode(archive, index["settings"].get("r", ""))
+    ]
 
 
 def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -> bool:
@@ -36,6 +44,12 @@ def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -
         "format": FORMAT,
         "settings": source.settings,
         "files": dict(sorted({**source.watched_digests(watched), **declared}.items())),
+        "variables": {
+            name: variable_digest(name)
+            for name in sorted({name for trace in traces for name in trace.files.variables})
+        },
+        "written": sorted({source.key(path) for trace in traces for path in trace.files.written}),
+        "cached": sorted(map(source.key, traces[0].files.cached)),
         "environment": {**traces[0].setting, "versions": traces[0].versions},
         "values": _summaries(traces[0], encoded),
     }
@@ -43,7 +57,7 @@ def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -
     with locked(source.folder):
         with contextlib.suppress(RecordingError):
             existing = _read(source)[0]
-            if all(existing[key] == part for key, part in content.items()):
+            if all(existing.get(key) == part for key, part in content.items()):
                 return False
         archive = encoder.archive(encoded)
         name = f"traces-{digest(archive)[:12]}.zip"
@@ -58,11 +72,18 @@ def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -
 
 
 def _summaries(first: Trace, encoded: Sequence[Json]) -> dict[str, str]:
-    """Each digest covers the value in every run."""
-    return {
-        key: f"{describe(seen.value)} [{_checksum([run['observations'].get(key) for run in encoded])[:16]}]"
-        for key, seen in first.observations.items()
-    }
+    """A line for each value that is held. Each digest covers the value in every run."""
+    lines = {}
+    for position, event in enumerate(first.events):
+        if event.value != NOT_KEPT and event.origin.role != "code":
+            key = (
+                event.name
+                if event.is_final or event.action == "asked"
+                else f"{event.place} {event.expression or event.name}"
+            )
+            runs = [run["events"][position : position + 1] for run in encoded]
+            lines[key] = f"{describe(event.value)} [{_checksum(runs)[:16]}]"
+    return lines | {"(all events)": _checksum([run["events"] for run in encoded])[:16]}
 
 
 def _checksum(content: Json) -> str:

@@ -13,6 +13,7 @@ def render_json(result: Result) -> str:
         "format": FORMAT,
         "verdict": result.verdict,
         "errors": result.errors,
+        "not_run": result.not_run,
         "experiments": list(map(_experiment, result.experiments)),
     }
     return json.dumps(content, indent=2, allow_nan=False) + "\n"
@@ -25,6 +26,9 @@ def _experiment(experiment: ExperimentResult) -> dict[str, object]:
         "verdict": experiment.verdict,
         "first_divergence": first and first.name,
         "errors": experiment.errors,
+        "results": asdict(experiment.coverage),
+        "left_out": list(map(asdict, experiment.left_out)),
+        "only_python": experiment.only_python,
         "values": list(map(_value, experiment.values)),
         "not_compared": list(map(asdict, experiment.not_compared)),
         "remarks": experiment.remarks,
@@ -49,4 +53,9 @@ def _value(value: ValueResult) -> dict[str, object]:
         "accepted": value.accepted or None,
         "r_line": value.r.line,
         "python_line": value.python.line,
+        "r_place": value.r.location or None,
+        "python_place": value.python.location or None,
+        "is_result": value.is_result,
+        "paired_by": value.paired_by or None,
+        "follows": value.follows or None,
     }

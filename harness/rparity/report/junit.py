@@ -1,6 +1,7 @@
 """junit.xml: a suite for each experiment and a test case for each value."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rparity.report import wording
@@ -12,8 +13,19 @@ def render_junit(result: Result) -> str:
     if errors := wording.run_errors(result):
         _add_errors(SubElement(root, "testsuite", name="rparity"), "(run)", errors)
     root.extend([_suite(experiment) for experiment in result.experiments])
+    for name in result.not_run:
+        SubElement(
+            _add_case(SubElement(root, "testsuite", name=name), "(experiment)", None),
+            "skipped",
+            message="not run",
+        )
     for group in (root, *root):
-        for total, tag in {"tests": "testcase", "failures": "failure", "errors": "error"}.items():
+        for total, tag in {
+            "tests": "testcase",
+            "failures": "failure",
+            "errors": "error",
+            "skipped": "skipped",
+        }.items():
             group.set(total, str(len(group.findall(f".//{tag}"))))
     indent(root)
     # ElementTree writes characters that XML forbids as they are.
@@ -22,10 +34,16 @@ def render_junit(result: Result) -> str:
 
 def _suite(experiment: ExperimentResult) -> Element:
     suite = Element("testsuite", name=experiment.name, time=_time(experiment.python.seconds))
+    properties = SubElement(suite, "properties")
+    for name, count in asdict(experiment.coverage).items():
+        SubElement(properties, "property", name=f"results.{name}", value=str(count))
     if errors := wording.experiment_errors(experiment):
         _add_errors(suite, "(experiment)", errors)
     for value in experiment.values:
         _add_value(suite, experiment, value)
+    for left in experiment.left_out:
+        SubElement(_add_case(suite, left.name, None), "skipped", message=left.why)
+    SubElement(suite, "system-out").text = wording.coverage([experiment])
     return suite
 
 

@@ -80,7 +80,7 @@ def _folded(summary: str, blocks: Sequence[str]) -> list[str]:
 
 def _note(note: wording.Note) -> str:
     names = f" ({', '.join(map(_code, note.names))})" if note.names else ""
-    return f"- **{note.label}**{names}: {_text(note.text)}"
+    return f"- **{note.label}**{names}: {_text(note.text)}".removesuffix(": ")
 
 
 def _table(table: tables.Table) -> str:

@@ -25,7 +25,7 @@ _VERDICT = Column("Verdict", "verdict")
 def experiments(result: Result) -> Table:
     columns = [
         Column("Experiment", "experiment"),
-        Column("Values", "text"),
+        Column("Results", "text"),
         Column("First divergence", "name"),
         Column("R time"),
         Column("Python time"),
@@ -34,7 +34,7 @@ def experiments(result: Result) -> Table:
     rows = (
         [
             experiment.name,
-            wording.tally(experiment.values),
+            wording.coverage([experiment]).removesuffix(".") if experiment.values else "",
             experiment.first_divergence.name if experiment.first_divergence else "",
             _whole_time(experiment.r),
             _whole_time(experiment.python),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rparity.result import ExperimentResult, Result, Shown, Side, ValueResult, Verdict
+from rparity.values.display import some
 
 TITLES: Mapping[Verdict, str] = {"pass": "Parity holds", "fail": "Parity fails", "error": "Could not judge"}
 NOTHING_COMPARED = "Nothing was compared."
@@ -77,26 +78,48 @@ def outcome(value: ValueResult) -> str:
     return "accepted" if value.accepted and value.verdict == "pass" else value.verdict
 
 
-def tally(values: Sequence[ValueResult]) -> str:
-    outcomes = Counter(map(outcome, values))
-    phrases = {
-        "fail": "failed",
-        "error": "could not be judged",
-        "pass": "passed",
-        "accepted": "accepted as a known difference",
+def coverage(experiments: Sequence[ExperimentResult]) -> str:
+    """How many of R's results agree, and what became of the rest."""
+    total, compared, agree = (
+        sum(getattr(each.coverage, count) for each in experiments) for count in ("total", "compared", "agree")
+    )
+    values = [value for experiment in experiments for value in experiment.values]
+    if not total:
+        return NOTHING_COMPARED
+    results = [value for value in values if value.is_result]
+    lead, verb = (compared - agree, "differ") if compared > agree else (agree, "agree")
+    parts = [f"{lead:,} of {counted(total, 'result')} {verb}{'s' if lead == 1 else ''}"]
+    rest = {
+        "accepted with a known difference": sum(outcome(value) == "accepted" for value in results),
+        "could not be judged": sum(value.verdict == "error" for value in results),
+        **Counter(each.why for experiment in experiments for each in experiment.left_out),
     }
-    return ", ".join(f"{outcomes[key]:,} {phrase}" for key, phrase in phrases.items() if outcomes[key])
+    parts += [f"{count:,} {why}" for why, count in rest.items() if count]
+    others = Counter(value.verdict for value in values if not value.is_result)
+    if others["fail"]:
+        parts.append(
+            f"{counted(others['fail'], 'other variable')} differ{'s' if others['fail'] == 1 else ''}"
+        )
+    if others["error"]:
+        parts.append(f"{counted(others['error'], 'other value')} in doubt")
+    return "; ".join(parts) + "."
 
 
 def summary(result: Result) -> str:
-    values = [value for experiment in result.experiments for value in experiment.values]
-    if not values:
-        return NOTHING_COMPARED
-    scope = f"{counted(len(values), 'value')} in {counted(len(result.experiments), 'experiment')}"
-    broken = sum(experiment.verdict == "error" for experiment in result.experiments)
-    return f"{scope}: {tally(values)}." + (
-        f" {counted(broken, 'experiment')} could not be judged." if broken else ""
-    )
+    sentences = [coverage(result.experiments)]
+    if len(result.experiments) > 1:
+        sentences[0] = (
+            f"In {len(result.experiments)} experiments, {sentences[0][0].lower()}{sentences[0][1:]}"
+        )
+    if broken := sum(
+        bool(experiment.errors)
+        for experiment in result.experiments
+        if result.experiments[0].values or len(result.experiments) > 1
+    ):
+        sentences.append(f"{counted(broken, 'experiment')} could not be judged.")
+    if result.not_run:
+        sentences.append(f"Not run: {some(result.not_run, most=20)}.")
+    return " ".join(sentences)
 
 
 def run_errors(result: Result) -> tuple[str, ...]:
@@ -131,7 +154,7 @@ def findings(experiment: ExperimentResult) -> list[tuple[str, ValueResult]]:
 
 def places(experiment: ExperimentResult, value: ValueResult) -> list[Place]:
     return [
-        Place(language, side.script if shown.line is None else f"{side.script}:{shown.line}", shown)
+        Place(language, shown.location or side.script, shown)
         for (language, side), shown in zip(sides(experiment).items(), (value.r, value.python), strict=True)
     ]
 
@@ -167,6 +190,7 @@ def notes(experiment: ExperimentResult) -> list[Note]:
     of_values = _grouped(
         (label, value.name, text) for value in experiment.values for label, text in value_notes(value)
     )
+    left_out = set(experiment.left_out)
     warnings = [
         Note(f"{language} warned", (), warning)
         for language, side in sides(experiment).items()
@@ -176,7 +200,11 @@ def notes(experiment: ExperimentResult) -> list[Note]:
         *of_values,
         *(Note("Remark", (), remark) for remark in experiment.remarks),
         *warnings,
-        *_grouped(("Not compared", left.name, left.why) for left in experiment.not_compared),
+        *_grouped(("Results left out", left.name, left.why) for left in experiment.left_out),
+        *_grouped(
+            ("Not compared", left.name, left.why) for left in experiment.not_compared if left not in left_out
+        ),
+        *([Note("Only the port shows", experiment.only_python, "")] if experiment.only_python else []),
     ]
 
 

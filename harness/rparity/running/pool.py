@@ -71,7 +71,7 @@ class Pool:
         return next(iter(self._kept.pop(traces, ())), None)
 
     def _run(self, job: Job, afterwards: Callable[[Worker], None]) -> "list[Trace]":
-        name = job.script.name
+        name = job.script.path.name
         try:
             return run_job(job, self.start, afterwards, lambda position: self._show(name, position))
         except OSError as error:

@@ -28,14 +28,12 @@ def run_job(
 
     The worker of a single run that finishes is handed, alive, to `afterwards`.
     """
-    if not job.script.is_file():
-        raise ParityError(f"the {job.side} script {job.label} does not exist.")
     if not job.workdir.is_dir():
         raise ParityError(f"the working directory {job.workdir} does not exist.")
 
     def run_in_worker(request: Callable[[Session], None], runs: Sequence[int]) -> "list[Trace]":
         # Over seeds, the runs fill the cores already.
-        worker = start(job.side, job.runs > 1, Environment((job.script.parent, job.workdir)))
+        worker = start(job.side, job.runs > 1, Environment((job.script.path.parent, job.workdir)))
         done: Callable[[Worker], None] = Worker.close
         try:
             traces = _traces(worker, request, job, runs, on_position)

@@ -13,9 +13,11 @@ from rparity.config.model import Experiment
 from rparity.errors import ParityError
 from rparity.files import locked
 from rparity.pipeline import run_experiments
+from rparity.report import wording
 from rparity.report.terminal import finding
 from rparity.result import ExperimentResult
-from rparity.testing import SHARED_FOLDER
+from rparity.testing import COVERAGE, SHARED_FOLDER
+from rparity.values.display import some
 from rparity.workers.mailbox import receive, send
 
 
@@ -26,6 +28,7 @@ class ConfigFile(pytest.File):
         except ParityError as error:
             raise self.CollectError(str(error)) from None
         named = {argument.split("::")[1] for argument in self.config.args if "::" in argument}
+        self.not_run = [each.name for each in experiments if each.name not in named and (each.slow or named)]
         for experiment in experiments:
             if not experiment.slow or experiment.name in named:
                 yield ExperimentTests.from_parent(self, name=experiment.name, experiment=experiment)
@@ -63,11 +66,20 @@ class ValueTest(pytest.Item):
     def runtest(self) -> None:
         assert isinstance(self.parent, ExperimentTests)
         experiment = self.parent.result
+        self.user_properties += [(COVERAGE, line) for line in self._coverage(experiment)]
         if experiment.errors:
             pytest.fail("\n".join(f"error: {error}" for error in experiment.errors), pytrace=False)
         value = next(value for value in experiment.values if value.name == self.name)
         if value.verdict != "pass":
             pytest.fail("\n".join([*finding(experiment, value), *experiment.remarks]), pytrace=False)
+
+    def _coverage(self, experiment: ExperimentResult) -> Iterator[str]:
+        yield f"{experiment.name}: {wording.coverage([experiment])}"
+        for label, names, text in wording.notes(experiment):
+            if label == "Results left out":
+                yield f"{experiment.name}: {some(names, most=20)} ({text})"
+        if (config := self.getparent(ConfigFile)) and config.not_run:
+            yield f"Not run: {some(config.not_run, most=20)}."
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.nodeid.partition("::")[2]

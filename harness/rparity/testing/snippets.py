@@ -68,7 +68,8 @@ class Snippets:
 
     def _variables(self, experiment: Experiment, given: Mapping[str, Value], code: str | None) -> RVariables:
         __tracebackhide__ = True
-        job = replace(r_job(experiment, self.records, (given,)), label=experiment.name)
+        job = r_job(experiment, self.records, (given,))
+        job = replace(job, script=replace(job.script, label=experiment.name))
         source = _keyed(source_of(experiment, job), given, code)
         if self.replays:
             return RVariables(load(source)[0])

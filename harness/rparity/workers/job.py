@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from rparity.rules import Selector
+from rparity.scripts.model import Language, Script
 
 if TYPE_CHECKING:
     from rparity.values.model import Value
@@ -13,9 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Job:
-    side: Literal["R", "Python"]
-    script: Path
-    label: str  # the script's name in messages
+    script: Script
     workdir: Path
     timeout: float
     sample_kind: str
@@ -26,3 +25,11 @@ class Job:
     hold_seeds: int = 0
     watch_files: bool = False
     given: tuple[Mapping[str, "Value"], ...] = ()  # for each run, variables that exist before it starts
+
+    @property
+    def side(self) -> Language:
+        return self.script.language
+
+    @property
+    def label(self) -> str:
+        return self.script.label

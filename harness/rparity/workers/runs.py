@@ -12,7 +12,7 @@ from rparity.workers.mailbox import Mailbox, receive, send
 from rparity.workers.session import Session
 
 if TYPE_CHECKING:
-    from rparity.workers.tracer import Language
+    from rparity.workers.language import Language
 
 
 def run_once(job: Job, run: int, session: Session) -> None:

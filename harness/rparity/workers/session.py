@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rparity.workers.mailbox import Mailbox
 
 if TYPE_CHECKING:
-    from rparity.workers.tracer import Language
+    from rparity.workers.language import Language
 
 Side = Literal["R", "Python"]
 

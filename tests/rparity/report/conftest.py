@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rparity.result import (
+    Coverage,
     Curve,
     Distribution,
     ExperimentResult,
@@ -33,8 +34,8 @@ def number(name, r, python, verdict="pass", **fields):
     return ValueResult(
         name,
         verdict,
-        Shown(r, float(r), 3, f"{name} <- sd(x)", 1.5),
-        Shown(python, float(python), 6, f"{name} = np.std(x)", 0.02),
+        Shown(r, float(r), 3, f"{name} <- sd(x)", 1.5, "original.R:3"),
+        Shown(python, float(python), 6, f"{name} = np.std(x)", 0.02, "port.py:6"),
         **{"difference": "0", "tolerance": "1e-09", **fields},
     )
 
@@ -72,12 +73,21 @@ def passing():
             number("blend_rmse", "128.53", "128.55", tolerance="0.001", reason="The solvers stop early."),
             number("aic", "10", "12", accepted="R counts the variance as a parameter.", notes=("Rounded.",)),
         ),
-        not_compared=(NotCompared("fit", "an R model"), NotCompared("forest", "an R model")),
+        not_compared=(NotCompared("fit", "an R model"), NotCompared("tree", "an R model")),
+        coverage=Coverage(6, 5, 5),
+        left_out=(NotCompared("forest", "not asked for"),),
         remarks=("The random streams end in the same state.",),
         curves=(Curve("Error by round", "Boosting rounds", "Error rate", lines, ("stump_error", 0.46)),),
     )
     forest = number("forest_rmse", "135.1", "135.2", details=("Equivalent within 2%.",), distribution=spread)
-    return Result((ensembles, ExperimentResult("seeded", R_SIDE, PYTHON_SIDE, runs=20, values=(forest,))))
+    return Result(
+        (
+            ensembles,
+            ExperimentResult(
+                "seeded", R_SIDE, PYTHON_SIDE, runs=20, values=(forest,), coverage=Coverage(1, 1, 1)
+            ),
+        )
+    )
 
 
 @pytest.fixture(scope="session")
@@ -92,7 +102,9 @@ def failing(passing):
         hints=("sd() divides by n - 1. Pass ddof=1.",),
     )
     values = (number("centre", "4", "4"), spread, vector("scaled", "fail"))
-    moments = ExperimentResult("moments", replace(R_SIDE, recorded=True), PYTHON_SIDE, values=values)
+    moments = ExperimentResult(
+        "moments", replace(R_SIDE, recorded=True), PYTHON_SIDE, values=values, coverage=Coverage(3, 3, 1)
+    )
     return Result((moments, *passing.experiments))
 
 
@@ -102,7 +114,7 @@ def broken(failing):
     stale = ExperimentResult("stale", Side("a.R"), Side("a.py"), errors=("It is stale.\nRecord it again.",))
     moments = failing.experiments[0]
     absent = ValueResult("absent", "error", details=("port.py never assigns absent",))
-    return Result((stale, replace(moments, values=(absent, *moments.values))))
+    return Result((stale, replace(moments, values=(absent, *moments.values), is_listed=True)))
 
 
 @pytest.fixture(scope="session")

@@ -30,10 +30,10 @@ def rows(table):
 def test_opens_on_the_verdict_and_the_experiments(failing):
     heading, summary, table, *_ = page(failing)
     assert text(heading) == "Parity fails"
-    assert text(summary).startswith("9 values in 3 experiments: 2 failed, 6 passed, 1 accepted")
+    assert text(summary).startswith("In 3 experiments, 2 of 10 results differ; 1 accepted")
     assert rows(table)[:2] == [
-        "Experiment | Values | First divergence | R time | Python time | Verdict",
-        "moments | 2 failed, 1 passed | spread | 22.4 s (recorded) | 910 ms | fail",
+        "Experiment | Results | First divergence | R time | Python time | Verdict",
+        "moments | 2 of 3 results differ | spread | 22.4 s (recorded) | 910 ms | fail",
     ]
     assert [link.get("href") for link in table.iter("a")] == ["#moments", "#ensembles", "#seeded"]
 
@@ -102,7 +102,9 @@ def test_errors_are_given_in_full(broken):
 
 def test_a_broken_experiment_shows_beside_values_that_pass(passing):
     stopped = replace(passing.experiments[1], errors=("R stopped.",))
-    assert text(page(Result((stopped,)))[1]).endswith("1 passed. 1 experiment could not be judged.")
+    assert text(page(Result((stopped,)))[1]).endswith(
+        "1 of 1 result agrees. 1 experiment could not be judged."
+    )
 
 
 @pytest.mark.parametrize(

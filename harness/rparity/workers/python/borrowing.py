@@ -5,18 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from rparity.values.model import Frame, Items, Value
-from rparity.workers.python.syntax import FUNCTIONS, targets
+from rparity.workers.python.statements import FUNCTIONS, assigned_names
 
 BORROW = "__rparity_borrow__"
+EXCUSE = "__rparity_excuse__"
 
 
 def with_borrowing(statements: Sequence[ast.stmt], given: Mapping[str, Value]) -> list[ast.stmt]:
     """R's value is its final one, so it replaces the port's after the last statement that builds it."""
+    if not given:
+        return list(statements)
     last = {
-        target.name: step
+        name: step
         for step, statement in enumerate(statements)
-        for target in targets(statement)
-        if target.name in given and not _adds_own_column(statement, given[target.name])
+        for name in assigned_names(statement)
+        if name in given and not _adds_own_column(statement, given[name])
     }
     return [
         _Borrowing(given, [name for name in given if last.get(name) == step]).visit(statement)
@@ -48,10 +51,10 @@ class _Borrowing(ast.NodeTransformer):
             return node
         if not isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
             return self.generic_visit(node)
-        assigned = {target.name for target in targets(node)}
+        assigned = assigned_names(node)
         if not assigned & self._borrowed:
             return node
-        handler = "except Exception: pass\n" if assigned <= self._borrowed else ""
+        handler = f"except Exception: {EXCUSE}({node.lineno})\n" if assigned <= self._borrowed else ""
         rebinding = "".join(f"; {name} = {BORROW}({name!r})" for name in assigned & self._replaced)
         wrapper = ast.parse(f"try: pass\n{handler}finally: pass{rebinding}").body[0]
         for part in ast.walk(wrapper):

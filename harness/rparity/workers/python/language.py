@@ -3,35 +3,43 @@
 import __future__
 
 import ast
+import builtins
 import contextlib
+import glob
 import importlib.util
 import io
+import itertools
 import os
 import platform
 import re
-import symtable
 import sys
 import traceback
 import types
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import Any, NoReturn
 
 import rparity
 from rparity.errors import ParityError
 from rparity.rules import Selector
+from rparity.scripts.kernel import CannotRun
 from rparity.trace import Trace
+from rparity.values.display import shorten
 from rparity.values.from_python import from_python
 from rparity.values.model import Value
 from rparity.values.to_python import to_python
 from rparity.workers.file_log import FileLog
 from rparity.workers.job import Job
-from rparity.workers.python import syntax
-from rparity.workers.python.borrowing import BORROW, with_borrowing
+from rparity.workers.language import MAX_WARNINGS, Effects, Kind, ScriptError
+from rparity.workers.python.borrowing import BORROW, EXCUSE, with_borrowing
+from rparity.workers.python.flows import TAPS, FlowFinder
+from rparity.workers.python.helpers import HelperFinder
+from rparity.workers.python.outputs import Taps, kind_of
+from rparity.workers.python.statements import exit_arguments, top_level_statements
 from rparity.workers.python.streams import Streams, is_library, preload_rexact
+from rparity.workers.python.variables import Variables
 from rparity.workers.seeds import SeedSwap
-from rparity.workers.tracer import MAX_WARNINGS, Effects, ScriptError, Statement
 
 # Their versions can move a result even when the script reaches them only through another package.
 _NUMERIC_PACKAGES = ("numba", "numpy", "pandas", "scipy", "sklearn")
@@ -46,23 +54,30 @@ class _NoInput(io.TextIOBase):
 
 class PythonScript:
     def __init__(self, job: Job) -> None:
+        self.script = job.script
         self._job = job
-        self._path = str(job.script)
+        self._path = str(job.script.path)
         self._warnings: list[str] = []
-        self._bindings: dict[str, int] = {}
-        self._namespace: dict[str, Any] = {}
+        self._excused: dict[str, None] = {}
+        self.namespace: dict[str, Any] = {}
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if job.script.is_document else 0
         try:
-            text = importlib.util.decode_source(job.script.read_bytes())
-            module = ast.parse(text, self._path)
-            self._flags = compile(module, self._path, "exec").co_flags & __future__.annotations.compiler_flag
+            module = ast.parse(job.script.code, self._path)
+            self._flags |= (
+                compile(module, self._path, "exec", self._flags).co_flags
+                & __future__.annotations.compiler_flag
+            )
         except (SyntaxError, ValueError, RecursionError) as error:
-            place = f"{job.label}:{line}" if (line := getattr(error, "lineno", None)) else job.label
+            line = getattr(error, "lineno", None)
+            place = job.script.position(line).within(job.label) if line else job.label
             raise ParityError(f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}") from None
-        self.lines = text.split("\n")
-        self._nodes = syntax.top_level_statements(module, symtable.symtable(text, self._path, "exec"))
-        self.statements = [Statement(node.lineno, syntax.targets(node)) for node in self._nodes]
+        self._nodes = top_level_statements(module, job.script.code)
+        self._ends_with_exit = bool(self._nodes) and exit_arguments(self._nodes[-1]) is not None
+        self._finder = FlowFinder()
+        self.statements = self._finder.analyse(self._nodes, job.script)
+        self._helpers = HelperFinder(self._finder, job.script)
         sys.argv = [self._path]
-        sys.path.insert(0, str(job.script.parent))
+        sys.path.insert(0, str(job.script.path.parent))
         sys.dont_write_bytecode = True  # no __pycache__ beside the user's modules
 
     def preload(self, packages: Collection[str] = ()) -> None:
@@ -76,20 +91,32 @@ class PythonScript:
                 if spec and is_library(spec.origin or ""):
                     exec(self._compiled(node), {})
         if "rexact" in packages:
-            preload_rexact("\n".join(self.lines))
+            preload_rexact(self.script.code)
 
     def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
         self._streams = Streams(swap, self._job.sample_kind, over_seeds=self._job.runs > 1)
         module = sys.modules["__main__"] = types.ModuleType("__main__")
-        self._namespace = vars(module)
-        self._namespace |= {"__file__": self._path, BORROW: lambda name: to_python(given[name])}
-        self._namespace |= {name: to_python(value) for name, value in given.items()}
+        self.namespace = vars(module)
+        self.namespace |= {
+            "__file__": self._path,
+            BORROW: lambda name: to_python(given[name]),
+            EXCUSE: self._excuse,
+        }
+        self.namespace |= {name: to_python(value) for name, value in given.items()}
         self._nodes = with_borrowing(self._nodes, given)
+        self._variables = Variables(self.namespace)
+        self._taps = vars(builtins)[TAPS] = Taps(self._finder, self._job.everything)
+        self._helpers.install()
         self._files = FileLog()
         sys.addaudithook(self._note_open)
         sys.stdin = _NoInput()
         warnings.showwarning = self._keep_warning
         warnings.filterwarnings("ignore", ".*is non-interactive, and thus cannot be shown")
+
+    def _excuse(self, line: int) -> None:
+        error = sys.exception()
+        place = self.script.position(line).within(self.script.label)
+        self._excused[f"{place} raised {type(error).__name__}: {shorten(str(error), 300)}"] = None
 
     def _note_open(self, event: str, arguments: tuple[Any, ...]) -> None:
         if (
@@ -111,12 +138,16 @@ class PythonScript:
 
     def execute(self, step: int) -> None:
         node = self._nodes[step]
-        with self._faults(may_exit=node is self._nodes[-1] and syntax.exit_arguments(node) is not None):
-            exec(self._compiled(node), self._namespace)
+        self._variables.prepare(node, self.statements[step])
+        with self._faults(may_exit=self._ends_with_exit and node is self._nodes[-1]):
+            if isinstance(awaited := eval(self._compiled(node), self.namespace), types.CoroutineType):
+                import asyncio
+
+                asyncio.run(awaited)
 
     def evaluate(self, expression: str) -> Value:
         with self._faults():
-            return from_python(eval(expression, self._namespace))
+            return from_python(eval(expression, self.namespace))
 
     @contextlib.contextmanager
     def _faults(self, may_exit: bool = False) -> Iterator[None]:
@@ -124,40 +155,81 @@ class PythonScript:
         try:
             yield
         except BaseException as error:
-            frames = traceback.extract_tb(error.__traceback__)
+            labels = self._helpers.labels
+            frames = [
+                frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in labels
+            ]
             lines = [frame.lineno for frame in frames if frame.filename == self._path]
             line = lines[-1] if lines else None
             if isinstance(error, SystemExit):
                 if may_exit and len(lines) == 1 and error.code in (0, None):
                     return
                 raise ScriptError(f"the script ended early, with sys.exit({error.code!r})", line) from None
-            raise ScriptError(f"{type(error).__name__}: {error}", line) from None
+            calls = [
+                f"{frame.name}(), called at {self._place(caller)}"
+                for caller, frame in itertools.pairwise(frames)
+            ]
+            message = str(error) if isinstance(error, CannotRun) else f"{type(error).__name__}: {error}"
+            raise ScriptError(message, line, calls[-10:]) from None
+
+    def _place(self, frame: traceback.FrameSummary) -> str:
+        if frame.filename == self._path:
+            return self.script.position(frame.lineno or 1).within(self.script.label)
+        return f"{self._helpers.labels[frame.filename]}:{frame.lineno}"
 
     def effects(self) -> Effects:
-        before = self._bindings
-        self._bindings = {name: id(thing) for name, thing in self._namespace.items() if name[:2] != "__"}
-        rebound = [name for name, identity in self._bindings.items() if before.get(name) != identity]
+        assigned, removed = self._variables.changes()
         raised, self._warnings = self._warnings, []
-        return Effects(self._bindings.keys(), rebound, self._streams.state(), warnings=raised)
+        return Effects(
+            read=self._variables.read,
+            assigned={name: self._kind(self.namespace[name]) for name in assigned},
+            removed=removed,
+            outputs=list(self._taps.take(self.namespace)),
+            stream=self._streams.moved_state(),
+            warnings=raised,
+        )
+
+    def _kind(self, thing: object) -> Kind:
+        return "message" if isinstance(thing, str) and thing in self._taps.messages else kind_of(thing)
+
+    def previous(self, name: str, only_if_cheap: bool) -> Value | None:
+        before = self._variables.before
+        thing = before.pop(name, self)
+        if thing is self or (only_if_cheap and (thing is self.namespace.get(name) or not _is_cheap(thing))):
+            return None
+        return from_python(thing)
 
     def is_name(self, selector: Selector) -> bool:
         return selector.text.isidentifier()
 
-    def is_code(self, name: str) -> bool:
-        thing = self._namespace[name]
-        return callable(thing) or isinstance(thing, types.ModuleType | type(__future__.annotations))
-
-    def read(self, name: str) -> Value:
-        return from_python(self._namespace[name])
+    def read(self, names: Sequence[str]) -> Iterator[Value]:
+        return (from_python(self.namespace[name]) for name in names)
 
     def end(self, trace: Trace) -> Trace:
-        self._namespace.clear()  # flushes the files that the script left open
+        for thing in self.namespace.values():
+            if isinstance(thing, io.IOBase) and not thing.closed:
+                thing.flush()
+        # Native code, such as polars, opens files unseen.
+        for path in self._taps.written:
+            self._files.note("write", path)
+        for text in self._finder.mentions:
+            for word in (
+                {text, *re.findall(r"'([^']+)'", text)} if len(text) < 2000 and "\0" not in text else ()
+            ):
+                for path in glob.glob(word) if "*" in word and "." in word else [word] * ("." in word):  # noqa: PTH207
+                    self._files.note("name", path)
+        files = self._files.summary(self._taps.skipped_destinations(self.namespace))
         versions = {"Python": platform.python_version()}
         if self._streams.uses_rexact():
             versions["rexact"] = rparity.__version__
-        named = {*re.findall(r"(?:import|from) +(\w+)", "\n".join(self.lines)), *_NUMERIC_PACKAGES}
+        named = {*re.findall(r"(?:import|from) +(\w+)", self.script.code), *_NUMERIC_PACKAGES}
         for name in sorted(named - sys.stdlib_module_names):
             if isinstance(version := getattr(sys.modules.get(name), "__version__", None), str):
                 versions[name] = version
         setting = {"platform": f"{platform.machine()}-{sys.platform}"}
-        return replace(trace, versions=versions, setting=setting, files=self._files.summary())
+        return replace(trace, versions=versions, setting=setting, files=files, excused=tuple(self._excused))
+
+
+def _is_cheap(thing: object) -> bool:
+    size = getattr(thing, "size", None) or (len(thing) if isinstance(thing, Sized) else 1)
+    return isinstance(size, int) and size <= 1000

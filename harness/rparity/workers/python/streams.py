@@ -36,6 +36,7 @@ class Streams:
         self._rng = rexact.stream.default_rng
         self._rng.set_seed(None, sample_kind)
         self._untouched = self._rng.random_seed
+        self._last = self._untouched.tobytes()
         self._loaded = _rexact_modules()
         if over_seeds:
             np.random.seed()  # forks would otherwise share one unseeded stream
@@ -47,6 +48,12 @@ class Streams:
         """The state of rexact's default stream, once the port has used it."""
         state = self._rng.random_seed
         return None if np.array_equal(state, self._untouched) else state
+
+    def moved_state(self) -> Data | None:
+        """The same, if it has changed since this was last asked."""
+        state = self._rng.random_seed
+        has_moved, self._last = state.tobytes() != self._last, state.tobytes()
+        return state if has_moved else None
 
     def uses_rexact(self) -> bool:
         return self.state() is not None or _rexact_modules() != self._loaded

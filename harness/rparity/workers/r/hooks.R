@@ -1,7 +1,7 @@
 # Watches what a script does with seeds and the console.
 
 state <- list2env(list(
-  variables = list(), warnings = character(),
+  stream = integer(), global_handlers = list(), warnings = character(),
   seeded = FALSE, drew = FALSE, sampled = FALSE, held = FALSE, simulated = 0
 ))
 
@@ -36,6 +36,44 @@ refuse_prompts <- function() {
   prepend("readline", refusal)
   prepend("file", bquote(if (identical(description, "stdin")) .(refusal)))
 }
+
+# R resets its handlers for each statement that we run, so the script's global ones are added to each.
+allow_global_handlers <- function() {
+  replace <- function(x) {
+    if (!is.call(x)) return(x)
+    if (callee(x) == ".Internal" && callee(x[[2]]) == ".addGlobHands") return(bquote(assign("global_handlers", .(x[[2]][[3]]), .(state))))
+    as.call(lapply(x, replace))
+  }
+  changed <- baseenv()$globalCallingHandlers
+  body(changed) <- replace(body(changed))
+  rebind("globalCallingHandlers", changed, baseenv())
+}
+
+# A helper file gets its taps too.
+watch_sourcing <- function() {
+  tapped <- function(exprs, frame) {
+    path <- frame$ofile
+    if (!is.character(path) || !file.exists(path) || !is_users(frame$envir)) return(exprs)
+    twins <- tryCatch(parse(path, keep.source = TRUE, encoding = "UTF-8"), error = function(e) NULL)
+    if (length(twins) != length(exprs)) return(exprs)
+    syntax$scripts <- syntax$scripts + 1L
+    syntax$paths[syntax$scripts] <- normalizePath(path)
+    found <- analyse(as.list(exprs), twins, syntax$scripts, is_local = !identical(frame$envir, globalenv()))
+    for (i in seq_along(found)) {
+      code <- found[[i]]$code
+      is_printed <- isTRUE(frame$print.eval) && !is.null(found[[i]]$site)
+      exprs[i] <- list(if (is_printed) bquote(.(tap_visible)(.(found[[i]]$site), withVisible(.(code)))) else code)
+    }
+    exprs
+  }
+  changed <- baseenv()$source
+  parts <- as.list(body(changed))
+  loop <- Position(function(part) "Ne" %in% all.vars(part), parts)
+  body(changed) <- as.call(append(parts, bquote(exprs <- .(tapped)(exprs, environment())), loop - 1))
+  rebind("source", changed, baseenv())
+}
+
+tap_visible <- function(site, result) if (result$visible) tap(site, result$value) else invisible(result$value)
 
 random_seed <- function() globalenv()$.Random.seed[-1]
 

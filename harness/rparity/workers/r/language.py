@@ -1,52 +1,92 @@
 """An R script, as the tracer sees it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rpy2 import rinterface
 from rpy2.rinterface_lib import callbacks
 from rpy2.rinterface_lib.embedded import RRuntimeError
 
 from rparity.errors import ParityError
-from rparity.files import read_text
 from rparity.rules import Selector
-from rparity.trace import Trace
-from rparity.values.model import Value
+from rparity.scripts.loading import load_script
+from rparity.trace import NOT_KEPT, Trace
+from rparity.values.model import Opaque, Value, is_na, plain
+from rparity.workers.event_log import TOO_MANY, helper_label
 from rparity.workers.file_log import FileLog
 from rparity.workers.job import Job
+from rparity.workers.language import MAX_OUTPUTS, Effects, Flow, Output, ScriptError, Statement
 from rparity.workers.r.startup import our_r
 from rparity.workers.r.values import LIMITS, fields, from_r, numbers, to_r
 from rparity.workers.seeds import SeedSwap
-from rparity.workers.tracer import Effects, ScriptError, Statement, Target
+
+_FIELD, _ITEM = "\x1f", "\x1e"
+_DIGIT = re.compile(r"\d")
+_PRINTED_TEXT = Opaque("text that a package printed, whose numbers cannot be seen")
 
 
 class RScript:
     def __init__(self, job: Job) -> None:
+        self.script = job.script
         self._job = job
         self._r = our_r()
-        self._prompted = False
+        self._prompted = self._has_printed = False
         self._swap = SeedSwap(run=0, held=0)
         self._files = FileLog()
-        self.lines = read_text(job.script).split("\n")
-        try:
-            parsed = self._r["parse_script"](rinterface.StrSexpVector(self.lines), job.label)
-        except RRuntimeError as error:
-            message = str(error).partition(" : ")[2].strip()
-            raise ParityError(
-                message if message.startswith(job.label) else f"{job.label}: {message}"
-            ) from None
-        self.statements = [_statement(line[0], roles) for line, roles in parsed]
+        self._scripts = [job.script]
+        self._flows: list[Flow] = []
+        self._outputs = 0
+        self.statements = self._parse()
         # R holds only pointers to the callbacks, so they must outlive this call.
         self._seed_callback = rinterface.rternalize(lambda seed: self._swap(seed[0]))
         self._file_callback = rinterface.rternalize(lambda use, paths: self._note_files(use[0], paths))
         self._r["watch_seeds"](self._seed_callback)
         self._r["watch_connections"](self._file_callback)
-        self._r["refuse_prompts"]()
+        for hook in ("refuse_prompts", "watch_variables", "watch_sourcing", "allow_global_handlers"):
+            self._r[hook]()
         if job.runs > 1:
             self._r["watch_simulation"]()
             self._r["compile_hooks"]()
+        # `{` is no closure, so a statement runs with no frame above it.
+        self._run_call = rinterface.baseenv["{"].rcall
+        self._statement_call, self._effects = self._r["statement_call"], self._r["effects"]
+
+    def _parse(self) -> list[Statement]:
+        try:
+            spans = self._r["parse_script"](rinterface.StrSexpVector(self.script.code.split("\n")), "\x01")
+        except RRuntimeError as error:
+            text = re.sub(r"^Error( in .*? :|:)\s+", "", str(error), flags=re.DOTALL).strip()
+            line = re.search(r"\x01:(\d+)|line (\d+)", text)
+            message = re.sub(r"^\x01:\d+:\d+: | \((\x01|<\w+>):\d+:\d+\)", "", text.partition("\n")[0])
+            at = int(line[1] or line[2]) if line else 1
+            source = "".join(self.script.code.split("\n")[at - 1 : at]).strip()
+            raise ParityError(
+                f"{self.script.position(at).within(self.script.label)}: {message}\n    {source}"
+            ) from None
+        flows: list[list[Flow]] = [[] for _ in range(len(spans) + 1)]
+        for step, flow in self._new_flows():
+            flows[step].append(flow)
+        return [Statement(*map(int, span.split()), own) for span, own in zip(spans, flows[1:], strict=True)]  # type: ignore[call-arg, arg-type]
+
+    def _new_flows(self) -> list[tuple[int, Flow]]:
+        """Each with its statement, counted from 1, or 0 inside a function, or -1 in a sourced file."""
+        found = []
+        for text in self._r["flows_since"](len(self._flows)):
+            action, name, line, last, reads, form, role, certain, expression, manner, script, step = (
+                text.split(_FIELD)
+            )
+            lines, helper = (int(line), int(last)), self._scripts[int(script)] if script != "0" else None
+            flow = Flow(
+                action, name, *lines, _items(reads), form, role, certain == "TRUE", expression, manner, helper
+            )
+            self._flows.append(flow)
+            found.append((int(step), flow))
+        return found
 
     def preload(self, packages: Collection[str] = ()) -> None:
         self._r["preload"](rinterface.StrSexpVector(list(packages)))
@@ -55,12 +95,16 @@ class RScript:
         job = self._job
         self._swap = swap
         callbacks.consoleread = self._prompt
+        callbacks.consolewrite_print = self._note_printing
         self._files = FileLog(self._r["library_folders"](), job.watch_files)
         try:
-            self._r["begin"](str(job.script), job.sample_kind, job.collation)
+            self._r["begin"](str(job.script.path), job.sample_kind, job.collation)
         except RRuntimeError as error:
             raise ParityError(str(error).strip()) from None
         if job.watch_files:
+            self._r["watch_cluster_workers"](
+                str(Path(__file__).parent), tempfile.gettempdir(), str(self._files.journal)
+            )
             self._r["watch_dependencies"](self._file_callback)
         for name, value in given.items():
             self._r["assign_variable"](name, to_r(value))
@@ -69,35 +113,60 @@ class RScript:
         self._prompted = True
         return ""
 
+    def _note_printing(self, text: str) -> None:
+        self._has_printed = self._has_printed or bool(_DIGIT.search(text))
+
     def execute(self, step: int) -> None:
-        self._run("statement_call", step + 1, then="print_result")
+        self._has_printed = False
+        self._run(self._statement_call, step + 1)
 
     def evaluate(self, expression: str) -> Value:
-        return from_r(self._run("expression_call", expression, then="describe_result", arguments=LIMITS))
+        self._run(self._r["expression_call"], expression)
+        return from_r(self._r["describe_result"](*LIMITS))
 
-    def _run(self, maker: str, code: object, then: str, arguments: tuple[int, ...] = ()) -> Any:
+    def _run(self, maker: Any, code: object) -> None:
         try:
-            # `{` is no closure, so the statement runs with no frame above it.
-            rinterface.baseenv["{"].rcall([(None, self._r[maker](code))], rinterface.globalenv)
-            outcome = self._r[then](*arguments)
+            self._run_call([(None, maker(code))], rinterface.globalenv)
         except RRuntimeError as error:
-            # A stop() at the top level would blame our own keep_result().
-            message = re.sub(r"^Error in \(function \(result\)\s*:", "Error:", str(error))
-            raise ScriptError(re.sub(r"(?<=^Error):\s+| :\s+", ": ", message, count=1)) from None
+            # R runs no handler when its stack has overflowed.
+            message, *calls = self._r["state"]["error"] or [re.sub(r" :\s+", ": ", str(error), count=1)]
+            raise ScriptError(message, calls=calls) from None
         if self._prompted:
             raise ScriptError("the script waits for input, and has none")
-        return outcome
 
     def effects(self) -> Effects:
-        found = fields(self._r["effects"]())
+        read, assigned, kinds, removed, flags = self._effects(self._has_printed)[0].split(_FIELD)
+        has_moved, drew, simulated, has_outputs, has_warnings, helpers = map(int, flags.split(_ITEM))
+        sourced: list[Flow] = []
+        if helpers >= len(self._scripts):
+            for path in map(Path, list(self._r["syntax"]["paths"])[len(self._scripts) - 1 :]):
+                self._scripts.append(load_script(path, helper_label(path, self.script), "R"))
+            sourced = [flow for step, flow in self._new_flows() if step]
         return Effects(
-            names=set(found["names"]),
-            rebound=list(found["rebound"]),
-            stream=numbers(found["stream"]) if len(found["stream"]) else None,
-            drew=found["drew"][0],
-            simulated=found["simulated"][0],
-            warnings=list(found["warnings"]),
+            read=set(_items(read)),
+            assigned=dict(zip(_items(assigned), kinds.split(_ITEM), strict=False)),
+            removed=_items(removed),
+            outputs=list(self._take_outputs()) if has_outputs else (),
+            flows=sourced,
+            stream=numbers(self._r["state"]["stream"]) if has_moved else None,
+            drew=bool(drew),
+            simulated=bool(simulated),
+            warnings=list(self._r["take_warnings"]()) if has_warnings else (),
         )
+
+    def _take_outputs(self) -> Iterator[Output]:
+        limits = rinterface.FloatSexpVector(LIMITS if self._job.everything else ())
+        for facts, description in self._r["take_outputs"](limits, MAX_OUTPUTS - self._outputs):
+            site, kind, is_series, file = facts[0].split(_FIELD)
+            self._outputs += 1
+            flow = self._flows[int(site) - 1]
+            if self._outputs > MAX_OUTPUTS:
+                yield Output(flow._replace(form="computed", name=""), TOO_MANY)
+            elif kind == "printed":
+                yield Output(flow, _PRINTED_TEXT)
+            else:
+                value = NOT_KEPT if description.typeof == rinterface.RTYPES.NILSXP else from_r(description)
+                yield Output(flow, value, kind, is_series == "TRUE", file)
 
     def _note_files(self, use: str, paths: Iterable[str]) -> bool:
         for path in paths:
@@ -107,11 +176,16 @@ class RScript:
     def is_name(self, selector: Selector) -> bool:
         return selector.is_name and not selector.text.startswith(".")
 
-    def is_code(self, name: str) -> bool:
-        return bool(self._r["is_code"](name)[0])
+    def previous(self, name: str, only_if_cheap: bool) -> Value | None:
+        description = self._r["describe_previous"](name, only_if_cheap, *LIMITS)
+        return None if description.typeof == rinterface.RTYPES.NILSXP else from_r(description)
 
-    def read(self, name: str) -> Value:
-        return from_r(self._r["describe_variable"](name, *LIMITS))
+    def read(self, names: Sequence[str]) -> Iterator[Value]:
+        are_plain, doubles, others = self._r["describe_variables"](rinterface.StrSexpVector(names), *LIMITS)
+        data = numbers(doubles)[:, np.newaxis]
+        singles = (plain("number", *each) for each in zip(data, is_na(data), strict=True))
+        described = map(from_r, others)
+        return (next(singles if is_plain else described) for is_plain in are_plain)
 
     def end(self, trace: Trace) -> Trace:
         found = fields(self._r["end"]())
@@ -121,16 +195,9 @@ class RScript:
             versions=dict(zip(found["packages"], found["versions"], strict=True)),
             setting={"platform": found["platform"][0], **setting},
             sampled=found["sampled"][0],
-            files=self._files.summary(),
+            files=self._files.summary(found["skipped"]),
         )
 
 
-def _statement(line: int, roles: Any) -> Statement:
-    names = roles.names if len(roles) else ()
-    return Statement(
-        line,
-        [
-            Target(name, line, role.removesuffix("?"), not role.endswith("?"))
-            for name, role in zip(names, roles, strict=True)
-        ],
-    )
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(text.split(_ITEM)) if text else ()

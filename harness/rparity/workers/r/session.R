@@ -1,4 +1,4 @@
-# Prepares R, runs one statement at a time and reports what changed.
+# Prepares R, runs one statement at a time and reports what it did.
 
 attach_defaults <- function() {
   detach("package:utils") # to attach it again in its usual place
@@ -19,6 +19,8 @@ begin <- function(script, sample_kind, collation) {
   note_reseeding()
   state$seeded <- state$drew <- state$sampled <- state$held <- FALSE # whatever packages did while loading
   prepend("commandArgs", bquote(return(if (trailingOnly) character() else .(c("R", paste0("--file=", script))))))
+  list2env(list(.rparity_keep = keep_output, .rparity_destination = keep_destination, .rparity_carry = keep_carried), .AutoloadEnv)
+  NULL
 }
 
 keep_warning <- function(condition) {
@@ -27,53 +29,116 @@ keep_warning <- function(condition) {
   }
 }
 
+# The message as R would give it, and the chain of the script's own functions.
+keep_error <- function(condition) {
+  brief <- function(call) paste0(callee(call), if (length(call) > 1) "(...)" else "()")
+  call <- conditionCall(condition)
+  is_ours <- !is.call(call) || is.function(call[[1]]) || callee(call) == "" || callee(call) %in% c("{", "eval")
+  text <- if (!is_ours) deparse(call, 100, nlines = 1)
+  if (!is_ours && grepl("function \\(", text)) text <- brief(call) # it holds a tap
+  own <- Filter(function(call) callee(call) %in% syntax$own, as.list(sys.calls()))
+  state$error <- c(paste0("Error", if (!is_ours) " in ", text, ": ", conditionMessage(condition)), vapply(own[seq_len(min(length(own), 10))], brief, ""))
+}
+
 # Under eval() or withCallingHandlers() a script's `if (sys.nframe() == 0)` block would be skipped in silence.
 # These are the internals of withCallingHandlers() and withVisible(), which add no frame.
-at_top_level <- function(expression) {
-  handlers <- list(warning = keep_warning)
-  bquote({
-    .Internal(.addCondHands("warning", .(handlers), .(globalenv()), NULL, TRUE))
-    .(keep_result)(.Internal(withVisible(.(expression))))
-  })
+at_top_level <- function(expression, is_silent = FALSE) {
+  handlers <- c(state$global_handlers, list(warning = keep_warning, error = keep_error))
+  state$error <- NULL
+  call(
+    "{", internal(".addCondHands", names(handlers), handlers, globalenv(), NULL, TRUE),
+    # withVisible() would keep a second reference to an assigned value, which R would then copy at its next edit.
+    if (is_silent) expression else as.call(list(keep_result, internal("withVisible", expression))),
+    NULL
+  )
 }
+
+internal <- function(name, ...) as.call(list(quote(.Internal), as.call(list(as.name(name), ...))))
 
 keep_result <- function(result) {
   state$result <- result
   NULL
 }
 
+statement_call <- function(step) {
+  state$step <- step
+  tapped <- state$tapped[[step]]
+  assignments <- Filter(function(flow) flow$action == "assigned" && flow$step == step, syntax$flows[tapped$flows])
+  names <- vapply(assignments, `[[`, "", "name")
+  state$possible <- names
+  state$certain <- names[vapply(assignments, function(flow) !isFALSE(flow$certain) && !is.null(flow$in_place), NA)]
+  before_statement(names[vapply(assignments, function(flow) isTRUE(flow$in_place) && !isFALSE(flow$certain), NA)])
+  is_silent <- isTRUE(tapped$is_silent) && !state$uses_last_value
+  code <- at_top_level(tapped$code, is_silent)
+  if (!is_silent) code[[4]] <- as.call(list(print_result, tapped$site))
+  code
+}
+
+expression_call <- function(text) at_top_level(as.call(c(quote(`{`), parse(text = text, keep.source = FALSE))))
+
 # Printing can fail or draw random numbers, so it must happen as under Rscript.
-print_result <- function() {
+print_result <- function(site) {
   result <- state$result
   state$result <- NULL
+  if (state$uses_last_value) rebind(".Last.value", result$value, baseenv())
+  state$unseen <- if (!result$visible) list(site, result$value)
   if (result$visible) {
+    if (!is.null(site)) keep_output(site, result$value)
     printer <- if (isS4(result$value)) quote(methods::show(x)) else quote(base::print(x))
-    withCallingHandlers(eval(printer, list(x = result$value), globalenv()), warning = keep_warning)
+    eval(printer, list(x = result$value), globalenv())
   }
   NULL
 }
 
-effects <- function() {
-  before <- state$variables
-  now <- as.list.environment(globalenv(), sorted = TRUE)
-  was <- match(names(now), names(before))
-  same <- vapply(seq_along(now), function(i) !is.na(was[i]) && identical(now[[i]], before[[was[i]]]), NA)
-  state$variables <- now
+# One string, because each element that crosses into Python has its price.
+effects <- function(has_printed) {
+  step <- state$step
+  changes <- variable_changes(c(character(), state$certain), c(character(), state$possible))
+  statement <- if (length(step)) state$statements[[step]]
+  read <- true_reads(changes$read, statement)
+  if (length(syntax$setters) && any(syntax$setters %in% read)) { # a function that edits a data.table in place
+    changes$assigned <- union(changes$assigned, Filter(function(name) inherits(peek(name), "data.table"), read))
+  }
+  # A package's function has printed numbers. Its value, if it gives one, stands for them.
+  if (has_printed && !length(changes$assigned) && !keep_output(NA) && length(state$unseen[[1]])) {
+    value <- state$unseen[[2]]
+    keep_output(state$unseen[[1]], if (is.null(value)) printed_text else value)
+  }
   note_draws()
-  found <- list(
-    names = as.character(names(now)), rebound = as.character(names(now)[!same]),
-    stream = if (state$seeded && length(random_seed()) == 625) random_seed() else integer(),
-    drew = state$drew, simulated = state$simulated >= 10, warnings = state$warnings
-  )
+  stream <- if (state$seeded && length(random_seed()) == 625) random_seed() else integer()
+  has_moved <- !identical(stream, state$stream)
+  state$stream <- stream
+  kinds <- vapply(changes$assigned, function(name) kind_of(peek(name)), "")
+  flags <- c(has_moved, state$drew, state$simulated >= 10, keep_output(NA) > 0, length(state$warnings) > 0, syntax$scripts)
   state$drew <- FALSE
   state$simulated <- 0
-  state$warnings <- character()
-  found
+  state$step <- state$certain <- state$possible <- state$unseen <- NULL
+  parts <- list(read, changes$assigned, kinds, changes$removed, as.integer(flags))
+  paste(vapply(parts, paste, "", collapse = "\x1e"), collapse = "\x1f")
 }
 
-is_code <- function(name) is.function(globalenv()[[name]])
+take_warnings <- function() {
+  on.exit(state$warnings <- character())
+  state$warnings
+}
+
+is_cheap <- function(value) is.atomic(value) && length(value) <= 1000 || is.list(value) && is.object(value) && !is.data.frame(value)
+
+describe_previous <- function(name, only_if_cheap, ...) {
+  if (!exists(name, watch$before, inherits = FALSE)) return(NULL)
+  if (!only_if_cheap || is_cheap(watch$before[[name]])) describe(watch$before[[name]], ...)
+}
+
+# Plain numbers go as one vector, since a script may have thousands of them.
+describe_variables <- function(names, ...) {
+  is_plain <- vapply(names, function(name) is.double(value <- peek(name)) && length(value) == 1 && is.null(attributes(value)), NA)
+  list(is_plain, vapply(names[is_plain], peek, 0), lapply(names[!is_plain], function(name) describe(peek(name), ...)))
+}
+
+describe_result <- function(...) describe(state$result$value, ...)
 
 end <- function() {
+  for (name in names(held)) if (!bindingIsLocked(name, globalenv())) stop_watching(name)
   try(grDevices::graphics.off(), silent = TRUE)
   if (length(getAllConnections()) > 3) closeAllConnections() # it runs a full garbage collection
   packages <- setdiff(sort(loadedNamespaces(), method = "radix"), "base")
@@ -82,6 +147,6 @@ end <- function() {
   added <- versions != r_version
   list(
     packages = c("R", packages[added]), versions = c(r_version, versions[added]),
-    platform = R.version$platform, sampled = state$sampled
+    platform = R.version$platform, sampled = state$sampled, skipped = skipped_destinations()
   )
 }

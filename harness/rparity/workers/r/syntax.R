@@ -1,29 +1,216 @@
-# What a script's text says: its statements, the names they assign and the packages they use.
+# What a script's text says: its statements, and the flows of values in each.
+# The walk also puts taps around what is shown or written; see showing.R.
+
+syntax <- list2env(list(
+  flows = list(), scripts = 0L, printed = character(), messages = list(), own = character(), free = character(),
+  literals = character(), timings = character(), setters = character()
+))
 
 parse_script <- function(lines, label) {
-  parsed <- parse(text = lines, srcfile = srcfilecopy(label, lines), keep.source = TRUE)
-  starts <- vapply(attr(parsed, "srcref"), function(reference) reference[[7]], 1L)
+  twins <- parse(text = lines, srcfile = srcfilecopy(label, lines), keep.source = TRUE)
   # Rscript keeps no source references, and they would show in what functions print.
   statements <- as.list(parse(text = lines, keep.source = FALSE))
   last <- length(statements)
   if (last) statements[last] <- list(without_last_quit(statements[[last]]))
   state$statements <- statements
-  Map(function(statement, line) list(line, targets(statement, "value")), statements, starts)
+  state$uses_last_value <- any(grepl(".Last.value", lines, fixed = TRUE))
+  state$tapped <- analyse(statements, twins, 0L)
+  vapply(attr(twins, "srcref"), function(reference) paste(reference[7], reference[8]), "")
 }
 
-statement_call <- function(step) at_top_level(state$statements[[step]])
-
-expression_call <- function(text) at_top_level(as.call(c(quote(`{`), parse(text = text, keep.source = FALSE))))
-
-callee <- function(call) {
-  head <- call[[1]]
-  if (is.call(head) && identical(head[[1]], quote(`::`))) head <- head[[3]]
-  if (is.name(head)) as.character(head) else ""
+# `twins` are the same statements with source references. `script` is 0 for the script, and counts its helpers.
+analyse <- function(statements, twins, script, is_local = FALSE) {
+  jit <- .Internal(enableJIT(0)) # compiling this walk would take longer than running it
+  on.exit(.Internal(enableJIT(jit)))
+  syntax$own <- c(syntax$own, unlist(lapply(statements, function(x) {
+    if (callee(x) %in% assigners && callee(x[[3]]) == "function") root_name(x[[2]])
+  })))
+  earlier <- syntax$flows
+  references <- attr(twins, "srcref")
+  repeat {
+    tapped <- lapply(seq_along(statements), function(step) {
+      at <- list(script = script, step = if (script) -1L else step, role = "value", certain = TRUE, is_local = is_local)
+      tap_statement(statements[[step]], twins[[step]], located(at, references[[step]]))
+    })
+    # Only now is it known which texts are printed later on.
+    newly <- setdiff(unlist(syntax$messages[names(syntax$messages) %in% syntax$printed]), syntax$carried)
+    if (!length(newly)) return(tapped)
+    syntax$carried <- c(syntax$carried, newly)
+    syntax$flows <- earlier
+    syntax$timings <- character()
+  }
 }
 
-inner_calls <- function(call) {
-  parts <- as.list(call)
-  parts[vapply(parts, is.call, NA)]
+assigners <- c("<-", "=", "<<-", "%<>%")
+loops <- c("for", "while", "repeat")
+# What is assigned inside these is no variable of the script's.
+scopes <- c("function", "local", "with", "within", "%dopar%", "%dorng%")
+in_place_setters <- words("set setnames setkey setkeyv setorder setorderv setcolorder setattr setDT setDF setnafill")
+structural <- c(assigners, loops, scopes, printers, in_place_setters, "{", "if", ":=", "%do%", "return")
+
+located <- function(at, reference) {
+  if (!is.null(reference)) at[c("line", "last")] <- list(reference[7], reference[8])
+  at
+}
+
+add_flow <- function(action, name, at, reads, form, expression = "", manner = "", role = at$role, ...) {
+  flows <- syntax$flows
+  syntax$flows <- NULL # so that the list grows in place
+  flows[[length(flows) + 1L]] <- list(
+    action = action, name = name, form = form, step = if (at$is_local) 0L else at$step, ...,
+    text = paste(
+      action, name, at$line, at$last, paste(unique(c(reads, at$control)), collapse = "\x1e"), form, role,
+      at$certain, expression, manner, at$script, if (at$is_local) 0L else at$step,
+      sep = "\x1f"
+    )
+  )
+  syntax$flows <- flows
+  length(flows)
+}
+
+flows_since <- function(count) vapply(syntax$flows[seq_along(syntax$flows) > count], `[[`, "", "text")
+
+form_at <- function(x, is_shown = FALSE) form_of(x, syntax$timings, syntax$own, is_shown)
+
+# A top-level statement shows its value if that is visible.
+tap_statement <- function(x, twin, at) {
+  first <- length(syntax$flows)
+  name <- callee(x)
+  is_silent <- name %in% c(assigners, loops, printers, in_place_setters) || is_assigned_by_reference(x)
+  if (is_formatted(x)) return(list(code = tap_shown(x, at), flows = first + seq_len(length(syntax$flows) - first)))
+  code <- if (is_silent) act(x, twin, at) else walk(x, twin, at)
+  site <- if (!is_silent) add_visible_flow(x, at)
+  list(code = code, site = site, is_silent = name %in% c(assigners, loops), flows = first + seq_len(length(syntax$flows) - first))
+}
+
+# An expression that stands as a statement. If it does nothing that is followed, its value is dropped.
+act <- function(x, twin, at) {
+  count <- length(syntax$flows)
+  code <- walk(x, twin, at)
+  if (length(syntax$flows) == count && is.call(x) && !at$is_local) {
+    add_flow("dropped", "", at, variables_in(x), form_at(x, is_shown = TRUE))
+  }
+  code
+}
+
+walk <- function(x, twin, at) {
+  if (!is.call(x)) return(x)
+  name <- callee(x)
+  if (name %in% quoters) return(x)
+  if (!name %in% assigners) {
+    used <- all.names(x)
+    if (!any(used %in% structural) && !any(grepl(writers, used))) return(note_literals(x))
+  }
+  if (length(twin) != length(x)) twin <- x
+  if (name %in% assigners) return(walk_assignment(x, twin, at))
+  if (!name %in% syntax$own && !is.null(tapped <- tap_output(x, at))) return(tapped)
+  switch(name,
+    "{" = walk_block(x, twin, at),
+    "if" = , "while" = , "repeat" = , "for" = walk_control(x, twin, at),
+    "function" = walk_function(x, twin, at),
+    "return" = if (length(x) == 2) `[[<-`(x, 2, tap_message(walk(x[[2]], twin[[2]], at), at$within, at)) else x,
+    walk_arguments(x, twin, at)
+  )
+}
+
+note_literals <- function(x) {
+  if (is.character(x)) syntax$literals[length(syntax$literals) + 1L] <- x[1]
+  if (is.call(x) && length(x) < 200) lapply(Filter(function(part) is.call(part) || is.character(part), as.list(x)), note_literals)
+  x
+}
+
+walk_block <- function(x, twin, at) {
+  references <- attr(twin, "srcref")
+  for (i in seq_along(x)[-1]) x[i] <- list(act(x[[i]], twin[[i]], located(at, references[[i]])))
+  x
+}
+
+walk_control <- function(x, twin, at) {
+  name <- callee(x)
+  condition <- switch(name, "for" = 3L, "repeat" = 0L, 2L)
+  if (condition) {
+    at$control <- c(at$control, variables_in(x[[condition]]))
+    # Whether a counter is printed under this condition may be the very result.
+    if (name == "if" && !all(all.names(x[[2]]) %in% c(at$counters, words("%% == ( || <= < > >=")))) at$is_selective <- TRUE
+    x[condition] <- list(walk(x[[condition]], twin[[condition]], at))
+  }
+  if (name == "for") {
+    counter <- as.character(x[[2]])
+    if (!at$is_local) add_flow("assigned", counter, at, character(), "computed", role = "counter")
+    if (callee(x[[3]]) %in% c(":", "seq", "seq_len", "seq_along")) at$counters <- c(at$counters, counter)
+    note_literals(x[[3]])
+  }
+  if (name != "if") at$role <- "looped"
+  at$certain <- FALSE
+  for (i in seq(max(condition, 1L) + 1L, length(x))) x[i] <- list(act(x[[i]], twin[[i]], at))
+  x
+}
+
+walk_function <- function(x, twin, at) {
+  timings <- syntax$timings
+  on.exit(syntax$timings <- timings)
+  syntax$free <- c(syntax$free, variables_in(x))
+  at[c("is_local", "role", "control", "counters")] <- list(TRUE, "value", NULL, NULL)
+  body <- act(x[[3]], twin[[3]], at)
+  if (callee(body) == "{" && length(body) > 1) {
+    last <- length(body)
+    body[last] <- list(tap_message(body[[last]], at$within, located(at, attr(twin[[3]], "srcref")[[last]])))
+  } else {
+    body <- tap_message(body, at$within, at)
+  }
+  x[3] <- list(body)
+  x
+}
+
+is_assigned_by_reference <- function(x) {
+  callee(x) == "[" && (any(vapply(as.list(x)[-1], callee, "") == ":=") || is_assigned_by_reference(x[[2]]))
+}
+
+walk_arguments <- function(x, twin, at) {
+  name <- callee(x)
+  original <- x
+  if (name %in% scopes) at$is_local <- TRUE
+  if (name %in% c("switch", "try", "tryCatch", "%do%", "&&", "||")) at$certain <- FALSE
+  if (name == "%do%") {
+    if (!at$is_local) for (counter in grep("^[^.]", names(x[[2]]), value = TRUE)) add_flow("assigned", counter, at, variables_in(x[[2]]), "computed", role = "counter")
+    at$role <- "looped"
+  }
+  for (i in seq_along(x)) {
+    if (is.call(x[[i]])) {
+      x[i] <- list(walk(x[[i]], twin[[i]], at))
+    } else if (i > 1 && name %in% mappers && is.name(x[[i]]) && as.character(x[[i]]) %in% printers) {
+      x[[i]] <- tap_mapped_printer(x[[i]], original, at)
+    }
+  }
+  if (name %in% in_place_setters && length(x) > 1 || is_assigned_by_reference(original)) {
+    if (at$is_local) syntax$setters <- c(syntax$setters, at$within)
+    add_flow("assigned", root_name(original), at, variables_in(original), "computed", in_place = TRUE)
+  }
+  x
+}
+
+walk_assignment <- function(x, twin, at) {
+  name <- root_name(x[[2]])
+  value <- x[[3]]
+  is_whole <- !is.call(x[[2]]) && callee(x) != "%<>%"
+  if (is_whole && callee(value) == "function") at$within <- name
+  if (is.call(value)) {
+    x[[3]] <- walk(value, twin[[3]], at)
+    if (is_whole) x[[3]] <- tap_message(x[[3]], name, at)
+  } else {
+    note_literals(value)
+  }
+  if (is_whole) syntax$timings <- c(syntax$timings[syntax$timings != name], if (is_timing(value, syntax$timings)) name)
+  if (!at$is_local) {
+    while (callee(value) %in% assigners) value <- value[[3]]
+    form <- if (is.atomic(value)) "gathered" else form_at(value)
+    # A constant that a branch chose, or that edits a value, is as good as computed.
+    is_edit <- !is_whole && !callee(x[[2]]) %in% words("names colnames rownames dimnames")
+    if (is_edit && form != "housekeeping" || form == "gathered" && !at$certain && length(at$control)) form <- "computed"
+    reads <- c(if (callee(value) != "function") variables_in(x[[3]]), if (!is_whole) variables_in(x[[2]]))
+    add_flow("assigned", name, at, reads, form, in_place = !is_whole, certain = at$certain)
+  }
+  x
 }
 
 # A last line that only says "I am done" does not end the script early.
@@ -36,46 +223,20 @@ without_last_quit <- function(statement) {
 }
 
 is_clean_quit <- function(statement) {
-  if (!callee(statement) %in% c("q", "quit") || length(inner_calls(statement[-1]))) {
-    return(FALSE)
-  }
+  if (!callee(statement) %in% c("q", "quit") || length(Filter(is.call, as.list(statement)[-1]))) return(FALSE)
   status <- match.call(quit, statement)$status
   is.null(status) || (is.numeric(status) && status == 0)
 }
 
-# The role of each assigned name, in the order of assignment. "?" marks a branch that may not run.
-targets <- function(call, role) {
-  if (!is.call(call)) return(character())
-  name <- callee(call)
-  if (name %in% c("function", "local", "quote", "bquote", "expression", "~", "with", "within", "%dopar%")) {
-    return(character())
-  }
-  looping <- name %in% c("for", "while", "repeat", "%do%")
-  found <- unlist(lapply(unname(inner_calls(call)), targets, if (looping) "looped" else role))
-  if (name %in% c("if", "switch", "try", "tryCatch") && length(found)) found[] <- sub("[?]?$", "?", found)
-  assigned <- switch(name,
-    "<-" = , "=" = , "<<-" = root_name(call[[2]]),
-    "for" = as.character(call[[2]]),
-    "foreach" = grep("^[^.]", names(call), value = TRUE)
-  )
-  roles <- rep(if (name %in% c("for", "foreach")) "counter" else role, length(assigned))
-  c(character(), found, `names<-`(roles, assigned))
-}
-
-# x, in names(x)[2] <- "b"
-root_name <- function(target) {
-  while (is.call(target) && length(target) > 1) target <- target[[2]]
-  if (is.name(target) || is.character(target)) as.character(target)
-}
-
 packages_used <- function(call) {
   if (!is.call(call)) return(character())
-  loads <- callee(call) %in% c("library", "require", "requireNamespace", "::", ":::") && length(call) > 1
-  c(if (loads) root_name(call[[2]]), unlist(lapply(inner_calls(call), packages_used)))
+  loads <- as.character(call[[1]])[1] %in% c("library", "require", "requireNamespace") && length(call) > 1 ||
+    identical(call[[1]], quote(`::`)) || identical(call[[1]], quote(`:::`))
+  c(if (loads) root_name(call[[2]]), unlist(lapply(Filter(is.call, as.list(call)), packages_used)))
 }
 
 preload <- function(packages) {
-  packages <- setdiff(c(unlist(lapply(state$statements, packages_used)), packages), c("R", loadedNamespaces()))
+  packages <- setdiff(c(unlist(lapply(state$statements, packages_used)), packages), c("R", "", loadedNamespaces()))
   # A package that does not load is reported by the run itself, with its line.
   for (package in packages) requireNamespace(package, quietly = TRUE)
   if (length(packages)) gc() # or each fork would collect the same garbage

@@ -1,0 +1,133 @@
+# Keeps what the taps of showing.R see while a statement runs.
+
+kept <- list2env(list(count = 0L, sites = integer(), values = list(), files = list(), ran = integer(), carried = new.env()))
+
+keep_output <- local({
+  count <- 0L
+  sites <- integer()
+  values <- list()
+  function(site, value) {
+    if (is.null(site)) { # hands over what it has, and keeps the first `value`
+      taken <- seq_len(count - value) + value
+      found <- list(sites = sites[taken], values = values[taken])
+      values[taken] <<- list(NULL)
+      count <<- as.integer(value)
+      return(found)
+    }
+    if (is.na(site)) return(count)
+    # A data.table changes under a reference to it.
+    if (is.list(value) && inherits(value, "data.table")) value <- data.table::copy(value)
+    count <<- count + 1L
+    sites[count] <<- site
+    values[count] <<- list(value)
+  }
+})
+
+keep_destination <- function(sites, destination) {
+  kept$ran <- union(kept$ran, sites)
+  if (inherits(destination, "connection")) destination <- summary(destination)$description
+  name <- if (is.character(destination) && length(destination) == 1) basename(destination) else ""
+  for (site in as.character(sites)) kept$files[[site]] <- c(kept$files[[site]], name)
+}
+
+text_key <- function(text) substr(enc2utf8(text[1]), 1, 2000)
+
+# Text with no number in it, or that reads like an identifier, is data in its own right.
+keep_carried <- function(text) {
+  mark <- keep_output(NA)
+  force(text)
+  held <- keep_output(NULL, mark)
+  is_own <- vapply(syntax$flows[held$sites], function(flow) isTRUE(flow$is_carried), NA)
+  for (i in which(!is_own)) keep_output(held$sites[i], held$values[[i]])
+  held <- without_messages(lapply(held, `[`, is_own))
+  is_message <- is.character(text) && length(text) && any(vapply(held$values, is.numeric, NA)) &&
+    isTRUE(grepl("[[:space:]]|[0-9][.,][0-9]|%", text[1]))
+  if (is_message) kept$carried[[text_key(text)]] <- c(held, list(size = length(text)))
+  text
+}
+
+is_message <- function(value) {
+  is.character(value) && length(kept$carried) && any(nzchar(value) & vapply(substr(value[seq_len(min(length(value), 1000))], 1, 2000), function(text) {
+    nzchar(text) && !is.na(text) && !is.null(kept$carried[[text]])
+  }, NA))
+}
+
+# Replaces each message by the values that it carries.
+without_messages <- function(outputs) {
+  if (!length(kept$carried)) return(outputs)
+  pieces <- Map(function(site, value) {
+    if (!is_message(value)) return(list(list(sites = site, values = list(value))))
+    found <- list()
+    while (length(value)) {
+      carried <- if (nzchar(value[1])) kept$carried[[text_key(value)]]
+      found[[length(found) + 1]] <- if (is.null(carried)) list(sites = site, values = list(value[1])) else carried
+      value <- value[-seq_len(max(carried$size, 1))]
+    }
+    found
+  }, outputs$sites, outputs$values)
+  pieces <- unlist(pieces, recursive = FALSE)
+  list(sites = c(integer(), unlist(lapply(pieces, `[[`, "sites"))), values = do.call(c, lapply(pieces, `[[`, "values")))
+}
+
+plot_classes <- words("gg ggplot ggplot2::ggplot trellis htmlwidget recordedplot grob gtable theme uneval")
+housekeeping_classes <- words("connection cluster proc_time txtProgressBar sessionInfo fs_path packageIQR")
+
+kind_of <- function(value) {
+  if (is.function(value)) return("code")
+  if (is.language(value)) return("input")
+  if (is.character(value) && is_message(value)) return("message")
+  if (!is.object(value)) return(if (is.list(value) && length(value) && inherits(value[[1]], plot_classes)) "plot" else "")
+  if (inherits(value, plot_classes) && !inherits(value, "datatables")) "plot" else if (inherits(value, housekeeping_classes)) "housekeeping" else ""
+}
+
+printed_text <- structure(list(), class = "printed_text")
+
+shown_kind <- function(flow, value) {
+  if (identical(value, printed_text)) return("printed")
+  if (!length(value) && !is.atomic(value) || is.null(value) || is.list(value) && !is.object(value) && all(vapply(value, is.null, NA))) return("label")
+  if (is.character(value) && !is.object(value)) {
+    is_literal <- flow$may_be_label && (all(value %in% syntax$literals) || length(value) == 1 && !grepl("[0-9]", value))
+    if (isTRUE(is_literal) || !any(grepl("[[:alnum:]]", value))) return("label")
+  }
+  is_frame_summary <- is.table(value) && is.character(value) ||
+    !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))
+  if (is_frame_summary) "look" else kind_of(value)
+}
+
+are_single_values <- function(values) {
+  length(values) > 1 && all(lengths(values) == 1L) && is.atomic(values[[1]]) && {
+    classes <- unique(vapply(values, function(value) class(value)[1], ""))
+    all(classes %in% c("numeric", "integer", "logical")) || identical(classes, "character")
+  }
+}
+
+# For each value: its site, kind, whether it is a series, its file, and its description.
+take_outputs <- function(limits, most) {
+  outputs <- without_messages(keep_output(NULL, 0L))
+  found <- list()
+  order <- integer()
+  for (positions in split(seq_along(outputs$sites), outputs$sites)) {
+    site <- outputs$sites[positions[1]]
+    values <- outputs$values[positions]
+    files <- c(kept$files[[as.character(site)]], "")
+    is_series <- are_single_values(values) && length(unique(files)) <= 2
+    if (is_series) values <- list(unlist(values, use.names = FALSE))
+    for (i in seq_len(min(length(values), most + 1 - length(found)))) {
+      kind <- shown_kind(syntax$flows[[site]], values[[i]])
+      is_wanted <- length(limits) && !is.null(values[[i]]) && !kind %in% c("plot", "code", "housekeeping")
+      description <- if (is_wanted) do.call(describe, c(list(values[[i]]), limits), quote = TRUE)
+      found[[length(found) + 1]] <- list(paste(site, kind, is_series, files[min(i, max(length(files) - 1, 1))], sep = "\x1f"), description)
+      order[length(found)] <- positions[i]
+    }
+  }
+  kept$files <- list()
+  found[order(order)]
+}
+
+# The files that the script would have written, had a branch run.
+skipped_destinations <- function() {
+  skipped <- Filter(Negate(is.null), lapply(syntax$flows[!seq_along(syntax$flows) %in% kept$ran], `[[`, "destination"))
+  is_path <- function(x) all(setdiff(all.names(x), all.vars(x)) %in% c("file.path", "paste", "paste0", "here", "::"))
+  paths <- lapply(Filter(is_path, skipped), function(x) tryCatch(eval(x, globalenv()), error = function(e) NULL))
+  c(character(), unlist(Filter(is.character, paths)))
+}
