@@ -8,7 +8,7 @@ import numpy as np
 from rparity.compare.address import Address
 from rparity.compare.findings import Finding, Mismatch, Pair, other_structure, other_texts
 from rparity.compare.intervals import in_r_spelling
-from rparity.compare.labels import is_a_ranking, order_by_label, spelt_alike
+from rparity.compare.labels import is_a_ranking, order_by_label, spelt_alike, with_r_terms
 from rparity.compare.reshaping import as_text, as_vector, joined, summaries, transposed, unstacked
 from rparity.values.model import Array, Data, Frame, Labels
 from rparity.values.names import same_name
@@ -35,7 +35,7 @@ class ArrayAligner:
             yield other_structure(r, python, address)
             return
         if kinds == {"text"}:
-            python = in_r_spelling(r, python)
+            python = with_r_terms(r, in_r_spelling(r, python))
         python, rows = self.in_r_order(r, python)
         yield from self.row_labels(r.labels[0], python.labels[0], address, r.frequency, python.keys)
         for ours, theirs in zip(r.labels[1:], python.labels[1:], strict=False):

@@ -7,7 +7,7 @@ from typing import Literal
 from rparity.compare.address import Address
 from rparity.values.display import describe, some
 from rparity.values.model import Array, Data, Part, Value
-from rparity.values.names import match_names
+from rparity.values.terms import match_terms
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def other_texts(
 
 
 def other_keys(r: tuple[str, ...], python: tuple[str, ...], address: Address) -> Iterator[Mismatch]:
-    matched = match_names(r, python)
+    matched = match_terms(r, python)
     taken = set(matched.values())
     only_r = tuple(name for at, name in enumerate(r) if at not in matched)
     only_python = tuple(name for at, name in enumerate(python) if at not in taken)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -90,6 +91,16 @@ def _respelt(r: Data, python: Data, are_terms: bool) -> Data:
     respelt = python.copy()
     respelt[list(partners.values())] = r[list(partners)]
     return respelt
+
+
+def with_r_terms(r: Array, python: Array) -> Array:
+    """Text that lists a model's terms, as a column of `broom::tidy` does."""
+    if r.data.ndim > 1 or python.data.ndim > 1 or len(r.data) > _MOST_TERMS or INTERCEPT not in r.data:
+        return python
+    spellings = {term_key(term): term for term in r.data}
+    own = set(r.data)
+    respelt = [term if term in own else spellings.get(term_key(term), term) for term in python.data]
+    return replace(python, data=np.array(respelt, object))
 
 
 def order_by_label(r: Array, python: Array) -> Data | None:

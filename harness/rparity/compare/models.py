@@ -9,6 +9,7 @@ from rparity.compare.findings import Finding, Pair, Unjudged
 from rparity.compare.model_tables import read_as
 from rparity.values.display import describe, some
 from rparity.values.model import Array, Frame, Items, Model, Part, Value
+from rparity.values.sparse import from_dense
 from rparity.values.terms import match_terms
 
 Align = Callable[[Value, Value, Address], Iterator[Finding]]
@@ -27,6 +28,8 @@ def is_of_kind(r: Model, python: Value) -> bool:
 def align_models(
     r: Value, python: Value, address: Address, align_part: Align, align: Align
 ) -> Iterator[Finding]:
+    if isinstance(r, Array) and r.data.ndim == 2 and isinstance(python, Model) and python.family == "sparse":
+        r = from_dense(r)
     if isinstance(r, Model) and (theirs := _as_model(r, python)) is not None:
         yield from _parts(r, theirs, address, align_part if r.family else align)
     elif isinstance(r, Model) and r.data is not None and _is_like(r.data, python):
@@ -55,6 +58,8 @@ def _as_model(r: Model, python: Value) -> Model | None:
         if not r.family and python.data is not None:
             return _as_model(r, python.data)
         return python if r.family == python.family or not (r.family and python.family) else None
+    if r.family == "sparse":
+        return from_dense(python) if isinstance(python, Array) and python.data.ndim == 2 else None
     if table := read_as(r, python):
         return table
     if isinstance(python, Items | Frame) and python.names and (isinstance(python, Items) or not r.family):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rparity.compare.labels import is_a_ranking, order_by_label, spelt_alike
-from rparity.values.model import Array, Data, Frame, Value, plain
+from rparity.values.model import SECONDS_PER, Array, Data, Frame, Value, plain
 from rparity.values.names import as_label, label_texts, match_names
 
 _DESCRIBED = {
@@ -63,7 +63,11 @@ def joined(keys: Frame) -> Data:
 
 
 def _texts(column: Array) -> list[str]:
-    texts = np.array([as_label(each) for each in column.data.tolist()], object)
+    if column.kind == "time":
+        seconds = np.nan_to_num(column.data * SECONDS_PER[column.unit])
+        texts = np.array(label_texts(np.round(seconds * 1e6).astype("M8[us]")), object)
+    else:
+        texts = np.array([as_label(each) for each in column.data.tolist()], object)
     texts[column.gaps] = "NA"
     return list(texts)
 
@@ -134,11 +138,18 @@ def _keys(python: Array | Frame) -> Frame | None:
     )
 
 
+def _hold_the_same(r: Value, python: Value) -> bool:
+    return isinstance(r, Array) and isinstance(python, Array) and np.array_equal(r.data, python.data)
+
+
 def _order_by_keys(r: Frame, python: Frame, keys: list[int]) -> Data | None:
     columns = (*r.columns, *python.columns)
     if r.rows != python.rows or not all(isinstance(each, Array) and each.data.ndim == 1 for each in columns):
         return None
-    ours = joined(replace(r, columns=tuple(r.columns[at] for at in keys)))
+    r_keys = tuple(r.columns[at] for at in keys)
+    if all(map(_hold_the_same, r_keys, python.columns)):
+        return None
+    ours = joined(replace(r, columns=r_keys))
     alike = spelt_alike(ours, joined(replace(python, columns=python.columns[: len(keys)])))
     partners = match_names(r.names or (), python.names or ())
     values = [(r.columns[at], python.columns[other]) for at, other in partners.items() if at not in keys]

@@ -10,7 +10,7 @@ from rparity.compare.findings import Finding, Mismatch, Pair, Unjudged, other_ke
 from rparity.compare.models import align_models
 from rparity.compare.reshaping import transposed, with_keys_as_columns
 from rparity.values.model import Array, Data, Frame, Items, Model, Null, Opaque, Value
-from rparity.values.names import match_names
+from rparity.values.terms import match_terms
 
 
 def align(r: Value, python: Value, address: Address, up_to: frozenset[str]) -> Iterator[Finding]:
@@ -63,7 +63,7 @@ class _Aligner(ArrayAligner):
     def _members(self, r: Members, python: Members, address: Address, unlike: Mismatch) -> Iterator[Finding]:
         partners = dict(enumerate(range(len(r.values))))
         if python.keyed and not r.positional and r.names is not None and r.names != python.names:
-            matched = match_names(r.names or (), python.names or ())
+            matched = match_terms(r.names or (), python.names or ())
             complete = len(matched) == len(r.values) == len(python.values)
             if complete or not self.ignore_names or len(r.values) != len(python.values):
                 partners = matched

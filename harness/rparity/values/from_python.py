@@ -17,6 +17,7 @@ from rparity.values.model_table import as_model, data_attributes, is_users_own, 
 from rparity.values.names import as_label
 from rparity.values.python_arrays import from_numpy, from_scalars
 from rparity.values.python_columns import from_pandas_column, from_polars_column, index_labels
+from rparity.values.sparse import MOST_CELLS_FILLED, from_scipy
 
 
 class _TooBigError(Exception):
@@ -74,6 +75,9 @@ class _Walk:
         if (table := self._tabular(thing, depth)) is not None:
             return table
         if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(thing):
+            if thing.ndim == 2 and math.prod(thing.shape) > MOST_CELLS_FILLED:
+                self._spend(thing.nnz)
+                return from_scipy(thing)
             self._spend(math.prod(thing.shape))
             return from_numpy(thing.toarray()) or Opaque(_why_not(thing))
         if hasattr(type(thing), "__array__") and not isinstance(thing, np.generic):  # xarray, PyTorch, Arrow

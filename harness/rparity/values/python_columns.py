@@ -72,6 +72,6 @@ def index_labels(index: Any) -> Labels:
         return np.array(index.to_numpy(float, na_value=np.nan))
     if isinstance(index, pd.DatetimeIndex):
         return np.array((index if index.tz is None else index.tz_convert(None)).to_numpy(), "M8[us]")
-    labels = np.array([as_label(label) for label in index.tolist()], object)
+    labels = np.array(list(map(str if index.dtype.kind in "iu" else as_label, index.tolist())), object)
     labels[index.isna()] = "NA"
     return labels

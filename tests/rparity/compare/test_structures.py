@@ -35,7 +35,27 @@ def terms(*pairs):
     return pd.Series(dict(pairs))
 
 
+def sparse(side, row, column):
+    """With a stored zero, and an entry that is stored in two halves."""
+    return scipy.sparse.coo_array(([0, 1, 2, 4], ([0, row, row, 8], [0, column, column, 1])), (side, side))
+
+
 CASES = [
+    (
+        "Matrix::sparseMatrix(c(2, 9), 3:2, x = 3:4, dims = c(1e5, 1e5))",
+        sparse(10**5, 1, 2),
+        sparse(10**5, 2, 1),
+    ),
+    (
+        "Matrix::sparseMatrix(c(2, 9), 3:2, x = 3:4, dims = c(4e3, 4e3))",
+        sparse(4000, 1, 2).astype(np.int8).toarray(),
+        sparse(4001, 1, 2),
+    ),
+    (
+        f"data.frame(term = names({COEFFICIENTS}))",
+        *({"term": ["const", term, "x"]} for term in ("g[T.b]", "g[T.c]")),
+    ),
+    (COEFFICIENTS, *({"x": a, "g[T.b]": b, "Intercept": 1.5} for a, b in ((3.5, 2.5), (2.5, 3.5)))),
     (MONTHS, dated("2020-11", "MS"), dated("2020-12", "MS")),
     (MONTHS, dated("2020-11", "ME"), dated("2020-11", "D")),
     (MONTHS, by_period("2020-11", "M"), by_period("2021-11", "M")),

@@ -8,6 +8,8 @@ import numpy as np
 from rparity.values.libraries.support_vectors import machine_parts
 from rparity.values.model_table import Parts, add_model, attributes
 
+_BRANCH = re.compile(r"(<=|>|=| in) .*[:,]|\([\d./]+\)$")
+
 
 @add_model("rexact.Estimator", family="")
 def _estimator(estimator: Any) -> object:
@@ -46,7 +48,7 @@ def _tuning(fit: Any) -> Parts:
 
 @add_model("rexact.C50Model", family="C5.0")
 def _c50(fit: Any) -> Parts:
-    branches = [line.strip() for line in fit.summary().splitlines() if re.search("(<=|>|=| in) .*[:,]", line)]
+    branches = [line.strip() for line in fit.summary().splitlines() if _BRANCH.search(line)]
     return {"size": fit.size, "trials": fit.trials, "branches": branches}
 
 

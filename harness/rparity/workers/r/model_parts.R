@@ -28,16 +28,12 @@ describe_model <- function(x, walk) {
   known <- match(TRUE, class(x) %in% names(model_table))
   if (is.na(known)) return(if (has_fields(x)) describe_fields(x, walk))
   entry <- model_table[[class(x)[known]]]
-  found <- tryCatch(
-    suppressMessages(suppressWarnings(list(parts = entry$parts(x), data = if (!is.null(entry$data)) entry$data(x)))),
-    error = identity
-  )
-  if (inherits(found, "error")) return(describe_opaque(x, paste(" whose parts cannot be read:", conditionMessage(found))))
-  if (is.null(found$parts)) return(if (has_fields(x)) describe_fields(x, walk))
-  parts <- without_nulls(found$parts)
+  found <- suppressMessages(suppressWarnings(entry$parts(x)))
+  if (is.null(found)) return(if (has_fields(x)) describe_fields(x, walk))
+  parts <- without_nulls(found)
   parts <- Map(describe_part, names(parts), parts, list(walk))
   core <- Filter(length, lapply(if (is.function(entry$core)) entry$core(x) else entry$core, intersect, names(parts)))
-  model_node(x, entry$family, parts, core, if (!is.null(found$data)) walk(found$data))
+  model_node(x, entry$family, parts, core, if (!is.null(entry$data)) walk(entry$data(x)))
 }
 
 describe_part <- function(name, value, walk) {

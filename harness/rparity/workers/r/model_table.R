@@ -106,9 +106,11 @@ add_model("Arima", "fit", "coefficients", function(x) {
   )
 })
 
+add_model("sparse matrix", "sparse", list("dim", "cells", "x"), unclass)
+
 # Smoothers and series
 
-add_model("density", "density", list("bw", "y"), function(x) {
+add_model("density", "density", list("bw", "x", "y"), function(x) {
   list(bw = x$bw, x = x$x, y = part(x$y, 5e-3, "density() bins the data on a grid", max(x$y)))
 })
 
@@ -206,7 +208,7 @@ add_model("tune", "tune", "best.performance", function(x) {
 # Trees of one size may be other trees, so the branches are read from the text that summary() prints.
 add_model(c("C5.0", "summary.C5.0"), "C5.0", "branches", function(x) {
   lines <- strsplit(x$output, "\n")[[1]]
-  branches <- grep("(<=|>|=| in) .*[:,]", lines, value = TRUE)
+  branches <- grep("(<=|>|=| in) .*[:,]|[(][0-9./]+[)]$", lines, value = TRUE)
   list(size = x[["size"]], trials = x[["trials"]][["Actual"]], branches = trimws(branches))
 })
 

@@ -5,9 +5,9 @@ describe <- function(value, max_depth, max_parts, max_elements) {
   too_big <- structure(list(), class = c("too_big", "condition"))
   walk <- function(x, depth) {
     parts <<- parts + 1
-    if (is.atomic(x) || inherits(x, "Matrix")) elements <<- elements + if (is.null(dim(x))) length(x) else prod(dim(x))
+    if (is.object(x)) x <- suppressWarnings(as_plain(x))
+    if (is.atomic(x)) elements <<- elements + length(x)
     if (depth > max_depth || parts > max_parts || elements > max_elements) stop(too_big)
-    if (is.object(x)) x <- as_plain(x)
     if (is.null(x)) return(list(tag = "null"))
     if (is.object(x) && !is.null(model <- describe_model(x, function(part) walk(part, depth + 1)))) return(model)
     if (isS4(x) || !(is.atomic(x) || is_plain_list(x) || is.data.frame(x))) return(describe_opaque(x))
@@ -24,7 +24,12 @@ describe <- function(value, max_depth, max_parts, max_elements) {
     }
     node
   }
-  tryCatch(walk(value, 0), too_big = function(condition) list(tag = "too_big"))
+  # An object's own methods may fail, which must not stop the script.
+  tryCatch(
+    walk(value, 0),
+    too_big = function(condition) list(tag = "too_big"),
+    error = function(condition) describe_opaque(value, paste(" that cannot be read:", conditionMessage(condition)))
+  )
 }
 
 describe_variable <- function(name, ...) describe(globalenv()[[name]], ...)
@@ -110,10 +115,17 @@ as_plain <- function(x) {
   if (inherits(x, c("yearmon", "yearqtr"))) return(zoo::as.Date(x))
   if (inherits(x, "ftable")) return(matrix(x, nrow(x)))
   if (!isS4(x)) return(x)
+  # Past the limit in values/sparse.py, it is compared by its entries.
+  if (inherits(x, "sparseMatrix") && prod(dim(x)) > 1e7) return(sparse_entries(x))
   if (inherits(x, "Matrix")) return(methods::as(x, "matrix"))
   if (inherits(x, "sparseVector")) return(methods::as(x, "vector"))
   is_fixed <- inherits(x, "Duration") || inherits(x, "Period") && !any(x@year != 0 | x@month != 0, na.rm = TRUE)
   if (is_fixed) .difftime(as.numeric(x, "seconds"), "secs") else x
+}
+
+sparse_entries <- function(x) {
+  entries <- Matrix::mat2triplet(Matrix::drop0(methods::as(methods::as(x, "generalMatrix"), "dMatrix")))
+  structure(list(dim = dim(x), cells = (entries$j - 1) * nrow(x) + entries$i, x = entries$x), class = "sparse matrix")
 }
 
 describe_labels <- function(labels, may_be_row_numbers = TRUE) {
