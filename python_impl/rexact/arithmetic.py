@@ -31,12 +31,21 @@ def sd(x: ArrayLike, *, na_rm: bool = False) -> float:
 
 def row_means(x: ArrayLike) -> Doubles:
     """R's `rowMeans`."""
+    return _by_row(summaries.PLAIN_MEAN, x)
+
+
+def row_sums(x: ArrayLike) -> Doubles:
+    """R's `rowSums`."""
+    return _by_row(summaries.SUM, x)
+
+
+def _by_row(summary: int, x: ArrayLike) -> Doubles:
     rows = doubles("x", x)
     if rows.ndim != 2:
         raise RexactError(f"x must have two dimensions, not {rows.ndim}.")
-    means = np.empty(len(rows))
-    summaries.summarise_rows(summaries.PLAIN_MEAN, rows, means)
-    return means
+    out = np.empty(len(rows))
+    summaries.summarise_rows(summary, rows, out)
+    return out
 
 
 def col_means(x: ArrayLike) -> Doubles:

@@ -19,6 +19,7 @@ from rexact.kernels.gbm.structures import (
     Settings,
     Workspace,
 )
+from rexact.kernels.intrinsics import signed
 from rexact.kernels.jit import inlined, kernel, step
 from rexact.kernels.trees.lists import row_of
 
@@ -114,16 +115,17 @@ def fit_leaves(
 
 
 @step
+def add_tree(nodes: Nodes, shrinkage: float, places: Ints, scores: Doubles) -> None:
+    for row in range(len(scores)):
+        scores[row] += shrinkage * nodes[row_of(places[row])].value
+
+
+@step
 def advance(
     nodes: Nodes, first: int, last: int, data: Data, settings: Settings, work: Workspace, scores: Doubles
 ) -> tuple[float, float]:
     """Add the tree to these rows' scores. Gives their deviance, and their improvement out of the bag."""
-    distribution, shrinkage, places, memo = (
-        settings.distribution,
-        settings.shrinkage,
-        work.places[0],
-        work.memo[0],
-    )
+    kind, shrinkage, places, memo = settings.distribution, settings.shrinkage, work.places[0], work.memo[0]
     deviance = weights = gain = unbagged = 0.0
     for position in range(first, last):
         row = row_of(position)
@@ -134,26 +136,37 @@ def advance(
             scores[row],
         )
         score = scores[row] = before + shrinkage * value
-        if not settings.has_curves and distribution != ADABOOST:
-            continue
-        # Adding zeros costs less than a branch on the bag.
-        out = weight * (position < len(work.bagged) and work.bagged[row] == 0)
+        out = weight * (1 - signed(work.bagged[row]))  # adding zeros costs less than a branch on the bag
         weights, unbagged = weights + weight, unbagged + out
-        if distribution == GAUSSIAN:
+        if kind == GAUSSIAN:
             deviance += weight * (y - score) * (y - score)
             gain += out * shrinkage * value * (2 * (y - before) - shrinkage * value)
             continue
-        old, memo[row] = memo[row], _memo(distribution, y, score)
-        fall = old - memo[row]
-        if not math.isfinite(fall) and position < len(work.bagged) and work.bagged[row]:
-            fall = 0.0
-        if distribution == BERNOULLI:
-            deviance += weight * (y * score - memo[row])
+        old, new = memo[row], work.next_memo[row]
+        memo[row] = new
+        if kind == BERNOULLI:
+            deviance += weight * (y * score - new)
             gain += y * out * shrinkage * value
         else:
-            deviance += weight * memo[row]
-        gain += out * fall
-    return (-2 if distribution == BERNOULLI else 1) * deviance / weights, gain / unbagged
+            deviance += weight * new
+        if math.isfinite(old - new) or not work.bagged[row]:
+            gain += out * (old - new)
+    return (-2 if kind == BERNOULLI else 1) * deviance / weights, gain / unbagged
+
+
+@step
+def fill_memo(
+    nodes: Nodes, y: Doubles, settings: Settings, places: Ints, scores: Doubles, memo: Doubles
+) -> None:
+    """For the scores that the tree will give. In loops of their own, the calls of exp and log overlap."""
+    for row in range(len(y)):
+        score = scores[row] + settings.shrinkage * nodes[row_of(places[row])].value
+        memo[row] = score if settings.distribution == BERNOULLI else -(2 * y[row] - 1) * score
+    for row in range(len(y)):
+        memo[row] = math.exp(memo[row])
+    if settings.distribution == BERNOULLI:
+        for row in range(len(y)):
+            memo[row] = math.log(1 + memo[row])
 
 
 @step
@@ -176,7 +189,7 @@ def multinomial_gain(
 ) -> float:
     """The improvement out of the bag. R counts the step of every class but the last twice."""
     gain = weights = 0.0
-    for row in range(len(work.bagged)):
+    for row in range(len(work.residuals)):
         if work.bagged[row]:
             continue
         total = 0.0

@@ -1,6 +1,5 @@
 """One regression tree on the bag, grown best leaf first."""
 
-import math
 from typing import Any
 
 from rexact.kernels.arrays import Doubles2D, Ints
@@ -8,7 +7,7 @@ from rexact.kernels.gbm.routing import descend
 from rexact.kernels.gbm.search import find_split
 from rexact.kernels.gbm.structures import Data, Nodes, Search, Settings, Subsets, Workspace
 from rexact.kernels.jit import inlined, step
-from rexact.kernels.trees.bounds import rounding_error, totals
+from rexact.kernels.trees.bounds import rounding_of, totals
 from rexact.kernels.trees.lists import NEITHER, copy, partition, row_of, select
 
 
@@ -71,7 +70,10 @@ def grow(
     """Split the nodes, and note in `places` each row's leaf. Gives the new number of subsets in use."""
     largest = _plant(nodes[0], data, search, work)
     # Inherited totals carry the rounding errors of every split above them.
-    error = settings.depth * rounding_error(nodes[0].size, nodes[0].weight) if settings.screens else math.inf
+    rounding, screens = (
+        rounding_of(settings.depth * (nodes[0].size + 4), nodes[0].weight, largest),
+        settings.screens,
+    )
     for row in range(len(places)):
         places[row] = 0
     leaves, searched = work.leaves, 0
@@ -80,7 +82,7 @@ def grow(
         made = 3 * splits + 1
         for place in range(searched, made):
             if nodes[place].count >= 2 * settings.least:
-                find_split(nodes[place], place, settings.least, error, largest, data, search)
+                find_split(nodes[place], place, settings.least, rounding, screens, data, search)
         best, searched = 0, made
         for i in range(2 * splits + 1):
             if nodes[leaves[i]].improvement > nodes[leaves[best]].improvement:
@@ -98,7 +100,7 @@ def grow(
         _add_children(nodes, place, search.children[place])
         descend(node, place, data.x[node.column], subsets, places)
         if splits + 1 < settings.depth and not _share_rows(nodes, place, places, search, work):
-            error = math.inf
+            screens = False
     return subsets_used
 
 

@@ -5,10 +5,20 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Words
 from rexact.kernels.gbm import distributions
 from rexact.kernels.gbm.growth import grow, settle
-from rexact.kernels.gbm.structures import MULTINOMIAL, Data, Ensemble, Nodes, Search, Settings, Workspace
+from rexact.kernels.gbm.structures import (
+    ADABOOST,
+    GAUSSIAN,
+    MULTINOMIAL,
+    Data,
+    Ensemble,
+    Nodes,
+    Search,
+    Settings,
+    Workspace,
+)
 from rexact.kernels.generator import uniform
 from rexact.kernels.jit import inlined, kernel, step
-from rexact.kernels.trees.lists import Sides, counting_sort, move_missing_last, row_of
+from rexact.kernels.trees.lists import Sides, counting_sort, move_missing_last
 
 
 @kernel
@@ -32,9 +42,33 @@ def _draw_bag(state: Words, size: int, bagged: Sides, bag: Ints) -> None:
 
 
 @inlined
-def _add_tree(nodes: Nodes, shrinkage: float, places: Ints, scores: Doubles) -> None:
-    for row in range(len(scores)):
-        scores[row] += shrinkage * nodes[row_of(places[row])].value
+def _finish_class(
+    trees: Nodes,
+    label: int,
+    data: Data,
+    settings: Settings,
+    work: Workspace,
+    scores: Doubles2D,
+    measures: Doubles,
+) -> None:
+    """Add a class's tree to its scores, and after the last class take the iteration's three measures."""
+    kind, nodes, places = settings.distribution, trees[label], work.places[label]
+    first, training, rows = np.int64(0), len(work.residuals), len(data.y)
+    if kind != MULTINOMIAL and (settings.has_curves or kind == ADABOOST):
+        if kind != GAUSSIAN:
+            distributions.fill_memo(nodes, data.y, settings, places, scores[0], work.next_memo)
+        measures[0], measures[2] = distributions.advance(
+            nodes, first, training, data, settings, work, scores[0]
+        )
+        measures[1] = distributions.advance(nodes, training, rows, data, settings, work, scores[0])[0]
+        return
+    if settings.has_curves and label == len(scores) - 1:
+        measures[0] = distributions.multinomial_deviance(first, training, data, work.memo)
+        measures[1] = distributions.multinomial_deviance(training, rows, data, work.memo)
+        measures[2] = distributions.multinomial_gain(
+            trees, data, settings.shrinkage, work, scores, work.next_memo
+        )
+    distributions.add_tree(nodes, settings.shrinkage, places, scores[label])
 
 
 @kernel
@@ -53,12 +87,12 @@ def boost(
 ) -> int:
     """Run these iterations, and give the new number of subsets in use.
 
-    `curves` gets the training deviance, the validation deviance and the improvement out of the bag.
+    A row of `curves` gets the training and validation deviances, and the improvement out of the bag.
     """
-    classes, training, rows = len(scores), len(work.bagged), len(data.y)
+    classes, bagged = len(scores), work.bagged[: len(work.residuals)]
     kind, bag = settings.distribution, work.bag[: settings.bag_size]
     for i in range(first, last):
-        _draw_bag(state, settings.bag_size, work.bagged, work.bag)
+        _draw_bag(state, settings.bag_size, bagged, work.bag)
         trees = ensemble.trees[i * classes : (i + 1) * classes]
         if kind == MULTINOMIAL:
             distributions.fix_probabilities(data.weights, scores, work.memo)
@@ -70,19 +104,5 @@ def boost(
             subsets_used = grow(nodes, ensemble.subsets, subsets_used, places, data, settings, search, work)
             distributions.fit_leaves(nodes, bag, places, data, settings, work)
             settle(nodes, settings.least)
-            if kind == MULTINOMIAL:
-                if label == classes - 1 and settings.has_curves:
-                    curves[0, i] = distributions.multinomial_deviance(np.int64(0), training, data, work.memo)
-                    curves[1, i] = distributions.multinomial_deviance(training, rows, data, work.memo)
-                    curves[2, i] = distributions.multinomial_gain(
-                        trees, data, settings.shrinkage, work, scores, search.keys
-                    )
-                _add_tree(nodes, settings.shrinkage, places, scores[label])
-            else:
-                curves[0, i], curves[2, i] = distributions.advance(
-                    nodes, np.int64(0), training, data, settings, work, scores[0]
-                )
-                curves[1, i] = distributions.advance(nodes, training, rows, data, settings, work, scores[0])[
-                    0
-                ]
+            _finish_class(trees, label, data, settings, work, scores, curves[i])
     return subsets_used

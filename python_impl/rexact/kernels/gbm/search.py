@@ -6,8 +6,8 @@ from typing import Any
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints32
 from rexact.kernels.gbm.structures import Data, Search
 from rexact.kernels.jit import inlined, step
-from rexact.kernels.trees.bounds import cell_of, most_promising, squares_bound, totals
-from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, present, rank_of, row_of, shell_sort
+from rexact.kernels.trees.bounds import Rounding, cell_of, cut_bound, most_promising, raised_floor, totals
+from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, midpoint, present, rank_of, row_of, shell_sort
 
 # The total of weight times working response, the weight and the count of some rows
 Sums = tuple[float, float, float]
@@ -57,19 +57,26 @@ def _record(children: Doubles2D, left: Sums, right: Sums, missing: Sums) -> None
 
 @step
 def _try_cuts(
-    node: Any, column: int, entries: Ints, values: Doubles, cells: Doubles, least: int, children: Doubles2D
+    node: Any,
+    column: int,
+    entries: Ints,
+    values: Doubles,
+    cells: Doubles,
+    least: int,
+    window: Ints,
+    children: Doubles2D,
 ) -> None:
     left = missing = (0.0, 0.0, 0.0)
     right, known = (node.total, node.weight, float(node.count)), present(entries)
     for entry in entries[len(known) :]:
         missing, right = _plus(missing, _row_sums(cells, entry)), _minus(right, _row_sums(cells, entry))
-    for i in range(len(known) - 1):
+    for i in range(min(window[1] + 1, len(known) - 1)):
         left, right = _plus(left, _row_sums(cells, known[i])), _minus(right, _row_sums(cells, known[i]))
-        if rank_of(known[i]) != rank_of(known[i + 1]) and left[2] >= least and right[2] >= least:
+        if i >= window[0] and rank_of(known[i]) != rank_of(known[i + 1]) and min(left[2], right[2]) >= least:
             improvement = _improvement(left, right, missing)
             if _wins(improvement, column, node):
                 node.improvement, node.column = improvement, column
-                node.threshold = 0.5 * (values[row_of(known[i])] + values[row_of(known[i + 1])])
+                node.threshold = midpoint(values, known, i + 1)
                 _record(children, left, right, missing)
 
 
@@ -106,37 +113,51 @@ def _try_subsets(
 
 
 @inlined
-def _bound(node: Any, entries: Ints, cells: Doubles, least: int, error: float, largest: float) -> float:
+def _bound(
+    node: Any, entries: Ints, cells: Doubles, least: int, rounding: Rounding, floor: float, window: Ints
+) -> float:
     """The sum of squares between left and right, plus that between both and the missing rows."""
     known = present(entries)
     if len(known) < 2 * least:
         return 0.0
     total, weight = totals(entries[len(known) :], cells)
     rest = node.total - total, node.weight - weight, 0.0
-    bound = squares_bound(known, cells, (rest[0], rest[1]), least, error, largest)
-    if weight > 0:
-        bound += _contrast(rest, (total, weight, 0.0)) / node.weight
-    return bound if bound >= 0 else math.inf
+    apart = _contrast(rest, (total, weight, 0.0)) / node.weight if weight > 0 else 0.0
+    bound, (window[0], window[1]) = cut_bound(
+        known, cells, rest[:2], least, rounding, max(floor - apart, 0.0)
+    )
+    return bound + apart if bound + apart >= 0 else math.inf
 
 
 @step
 def find_split(
-    node: Any, place: int, least: int, error: float, largest: float, data: Data, search: Search
+    node: Any, place: int, least: int, rounding: Rounding, screens: bool, data: Data, search: Search
 ) -> None:
-    """Note the best split in the node. With an infinite `error`, every predictor is tried exactly."""
-    bounds, start, stop = search.bounds, node.start, node.start + node.size
+    """Note the best split in the node."""
+    bounds, cells, start, stop = search.bounds, search.cells, node.start, node.start + node.size
     for column in range(len(bounds)):
-        bounds[column] = math.inf
-        if error < math.inf and not data.levels[column]:
-            entries = search.lists[data.slots[column], start:stop]
-            bounds[column] = _bound(node, entries, search.cells, least, error, largest)
-    for _ in range(len(bounds)):
-        column = most_promising(bounds)
-        if bounds[column] < node.improvement or bounds[column] == 0:
-            break
-        bounds[column] = -1.0
         if data.levels[column]:
             _try_subsets(node, place, column, data.codes[column], data.levels[column], least, search)
-        else:
+    floor = raised_floor(0.0, node.improvement)
+    for column in range(len(bounds)):
+        window = search.windows[column]
+        bounds[column], window[0], window[1] = 0.0 if data.levels[column] else math.inf, 0, node.size
+        if screens and not data.levels[column]:
             entries = search.lists[data.slots[column], start:stop]
-            _try_cuts(node, column, entries, data.x[column], search.cells, least, search.children[place])
+            bounds[column] = _bound(node, entries, cells, least, rounding, floor, window)
+            floor = raised_floor(floor, bounds[column])
+    for _ in range(len(bounds)):
+        column = most_promising(bounds)
+        if bounds[column] == 0 or bounds[column] < node.improvement:
+            break
+        bounds[column], entries = 0.0, search.lists[data.slots[column], start:stop]
+        _try_cuts(
+            node,
+            column,
+            entries,
+            data.x[column],
+            cells,
+            least,
+            search.windows[column],
+            search.children[place],
+        )

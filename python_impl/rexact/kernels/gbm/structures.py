@@ -65,6 +65,7 @@ class Search(NamedTuple):
     members: Ints  # the bagged rows, in data order within each node
     cells: Doubles  # by row: the weight times the working response, and the weight
     bounds: Doubles
+    windows: Ints2D
     children: Doubles3D  # by node and side: the total, weight and count that the child would inherit
     subsets: Subsets  # by node
     tally: Doubles2D  # by level: total, weight and count
@@ -73,7 +74,7 @@ class Search(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    bagged: Sides  # by training row
+    bagged: Sides  # by row: 0 for a training row that is out of the bag, and otherwise 1
     bag: Ints
     sides: Sides
     scratch: Ints
@@ -82,3 +83,4 @@ class Workspace(NamedTuple):
     places: Ints2D  # by class and row: the node in the latest tree
     residuals: Doubles  # the working response
     memo: Doubles2D  # by class and row: what the distribution keeps from one step for the next
+    next_memo: Doubles

@@ -4,25 +4,25 @@ from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.jit import step
 from rexact.kernels.rpart.levels import clear, direct_levels, present_levels
 from rexact.kernels.rpart.structures import Tally
-from rexact.kernels.trees.bounds import totals
+from rexact.kernels.trees.bounds import Window, totals
 from rexact.kernels.trees.lists import LEFT, RIGHT, Sides, rank_of, row_of, shell_sort
 
 
 @step
 def best_cut(
-    entries: Ints, y: Doubles, weights: Doubles, cells: Doubles, least: int
+    entries: Ints, y: Doubles, weights: Doubles, cells: Doubles, window: Window
 ) -> tuple[float, int, int]:
     """The fall in the sum of squares, the number of entries below the cut, and the side to which they go."""
     product, right_weight = totals(entries, cells)
     mean = product / right_weight
     best = left_weight = left_sum = 0.0  # the right side's sum is the negative of the left's, to the bit
     cut, low_side = 0, LEFT
-    for i in range(len(entries) - least):
+    for i in range(window[1] + 1):
         row = row_of(entries[i])
         left_sum += (y[row] - mean) * weights[row]
         left_weight += weights[row]
         right_weight -= weights[row]
-        if i + 1 >= least and rank_of(entries[i]) != rank_of(entries[i + 1]):
+        if i >= window[0] and rank_of(entries[i]) != rank_of(entries[i + 1]):
             score = left_sum * left_sum / left_weight + left_sum * left_sum / right_weight
             if score > best:
                 best, cut, low_side = score, i + 1, LEFT if left_sum < 0 else RIGHT

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Ints, Ints32
+from rexact.kernels.intrinsics import lowest_bit
 from rexact.kernels.jit import inlined, step
 from rexact.kernels.rpart.levels import clear, direct_levels, present_levels
 from rexact.kernels.rpart.structures import Criterion, Tally
-from rexact.kernels.trees.bounds import MARGIN, cell_of
+from rexact.kernels.trees.bounds import Rounding, Window, cell_of
 from rexact.kernels.trees.lists import LEFT, RIGHT, Sides, rank_of, row_of, shell_sort
 
 
@@ -58,31 +59,23 @@ def _start(
 
 @step
 def best_cut(
-    entries: Ints, classes: Ints32, weights: Doubles, criterion: Criterion, least: int, tally: Tally
+    entries: Ints, classes: Ints32, weights: Doubles, criterion: Criterion, window: Window, tally: Tally
 ) -> tuple[float, int, int]:
     """The fall in impurity, the number of entries below the cut, and the side to which they go."""
     right_mass, undivided = _start(entries, classes, weights, criterion, tally.left, tally.right)
     best, left_mass, cut, low_side = undivided, 0.0, 0, LEFT
-    for i in range(len(entries) - least):
+    for i in range(window[1] + 1):
         row = row_of(entries[i])
         label, weight = row_of(classes[row]), weights[row]
         tally.left[label] += weight
         tally.right[label] -= weight
         left_mass += criterion.altered_priors[label] * weight
         right_mass -= criterion.altered_priors[label] * weight
-        if i + 1 >= least and rank_of(entries[i]) != rank_of(entries[i + 1]):
+        if i >= window[0] and rank_of(entries[i]) != rank_of(entries[i + 1]):
             impurity = _impurity(tally, left_mass, right_mass, criterion)
             if impurity < best:
                 best, cut, low_side = impurity, i + 1, _side_of_left(tally, left_mass, right_mass, criterion)
     return undivided - best, cut, low_side
-
-
-@inlined
-def _trailing_zeros(number: int) -> int:
-    count = 0
-    while not (number >> count) & 1:
-        count += 1
-    return count
 
 
 @inlined
@@ -121,7 +114,7 @@ def best_subset(
 
     best, left_mass, left_count, best_move, first_side = undivided, 0.0, 0, 0, LEFT
     for move in range(1, moves + 1):
-        place = move - 1 if width == 2 else _trailing_zeros(move)
+        place = move - 1 if width == 2 else lowest_bit(move)
         level, sign = order[place], -1 if width > 2 and (move >> (place + 1)) & 1 else 1
         left_count += sign * tally.counts[level]
         left_mass += sign * tally.masses[level]
@@ -145,7 +138,13 @@ def best_subset(
 
 @step
 def impurity_bound(
-    entries: Ints, classes: Ints32, cells: Doubles, information: bool, least: int, error: float, tally: Tally
+    entries: Ints,
+    classes: Ints32,
+    cells: Doubles,
+    information: bool,
+    least: int,
+    rounding: Rounding,
+    tally: Tally,
 ) -> float:
     """On the fall in impurity at any cut, for the class masses in `tally.right`, which this overwrites.
 
@@ -156,7 +155,7 @@ def impurity_bound(
     for i in range(len(left)):
         mass += scales[i]
     lightest = cell_of(cells, entries[-1])[1]
-    if not lightest > 4 * error:
+    if not lightest > 4 * rounding.weight:
         return math.inf
     spread, largest_scale = 0.0, 1.0
     for i in range(len(left)):
@@ -177,4 +176,4 @@ def impurity_bound(
                 left_mass * (mass - left_mass)
             )
             best = score if score > best else best
-    return best * mass + MARGIN * error * largest_scale * mass / lightest
+    return best * mass + rounding.score * largest_scale * mass / lightest

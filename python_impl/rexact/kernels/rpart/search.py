@@ -8,8 +8,17 @@ from rexact.kernels.jit import inlined, step
 from rexact.kernels.rpart import anova, impurity
 from rexact.kernels.rpart.ranking import enter
 from rexact.kernels.rpart.structures import Criterion, Data, Limits, Tally, Workspace
-from rexact.kernels.trees.bounds import cell_of, most_promising, rounding_error, squares_bound, totals
-from rexact.kernels.trees.lists import present, row_of, select
+from rexact.kernels.trees.bounds import (
+    cell_of,
+    cut_bound,
+    most_promising,
+    raised_floor,
+    rounding_of,
+    subset_bound,
+    totals,
+    whole_window,
+)
+from rexact.kernels.trees.lists import midpoint, present, row_of, select
 
 # R takes an improvement below this share of the largest so far for rounding error.
 NEGLIGIBLE = 1e-10
@@ -31,23 +40,40 @@ def _class_masses(
 
 @inlined
 def _bound(
-    node: Any, by_class: Doubles, entries: Ints, data: Data, criterion: Criterion, least: int, tally: Tally
+    node: Any,
+    by_class: Doubles,
+    column: int,
+    floor: float,
+    data: Data,
+    criterion: Criterion,
+    least: int,
+    work: Workspace,
+    tally: Tally,
 ) -> float:
+    """Also narrows the predictor's window, where it can."""
+    entries, levels = present(work.lists[column, node.start : node.start + node.size]), data.levels[column]
+    if len(entries) < 2 * least:
+        return 0.0
     is_whole = len(entries) == node.size
     if len(by_class):
         mass = _class_masses(entries, is_whole, by_class, data, criterion, tally.right)
-        if len(by_class) > 2 or criterion.information:
-            error = rounding_error(len(entries), mass)
-            return impurity.impurity_bound(
-                entries, data.classes, data.cells, criterion.information, least, error, tally
-            )
         # The Gini index of two classes is twice the variance of an indicator.
         sums, scale = (tally.right[1], mass), 2.0
     else:
         sums = (node.value * node.weight, node.weight) if is_whole else totals(entries, data.cells)
         scale = 1 / node.risk
-    error = rounding_error(len(entries), sums[1])
-    return scale * squares_bound(entries, data.cells, sums, least, error, data.largest_response)
+    rounding = rounding_of(len(entries), sums[1], data.largest_response)
+    if len(by_class) > 2 or criterion.information:
+        if levels:
+            return math.inf
+        return impurity.impurity_bound(
+            entries, data.classes, data.cells, criterion.information, least, rounding, tally
+        )
+    if levels:
+        return scale * subset_bound(entries, data.cells, sums, rounding, tally.sums[: 2 * levels])
+    bound, window = cut_bound(entries, data.cells, sums, least, rounding, floor / scale)
+    work.windows[column, 0], work.windows[column, 1] = window
+    return scale * bound
 
 
 @inlined
@@ -68,20 +94,16 @@ def _try_predictor(
         else:
             fall = impurity.best_subset(entries, data.classes, data.weights, criterion, least, tally, sides)
     else:
+        window = work.windows[column, 0], work.windows[column, 1]
+        if len(data.weighted) or window[0] < 0:
+            window = whole_window(len(entries), least)
         if is_regression:
-            fall, cut, split.low_side = anova.best_cut(entries, data.y, data.weights, data.cells, least)
+            fall, cut, side = anova.best_cut(entries, data.y, data.weights, data.cells, window)
         else:
-            fall, cut, split.low_side = impurity.best_cut(
-                entries, data.classes, data.weights, criterion, least, tally
-            )
-        split.threshold = (
-            data.x[column, row_of(entries[cut - 1])] + data.x[column, row_of(entries[cut])]
-        ) / 2
-    split.improve, split.count, split.adjusted = (
-        fall / node.risk if is_regression else fall,
-        len(entries),
-        0.0,
-    )
+            fall, cut, side = impurity.best_cut(entries, data.classes, data.weights, criterion, window, tally)
+        split.low_side, split.threshold = side, midpoint(data.x[column], entries, cut)
+    split.improve = fall / node.risk if is_regression else fall
+    split.count, split.adjusted = len(entries), 0.0
 
 
 @step
@@ -97,15 +119,14 @@ def rank_primaries(
     """Fill `work.ranking` with the best predictors, and count them."""
     candidates, bounds, largest = work.candidates, work.bounds, work.largest_improvement
     ranking = work.ranking[: limits.maxcompete + 1]
+    floor = 0.0
     for column in range(len(bounds)):
-        candidates[column].improve, bounds[column] = 0.0, math.inf
-        if limits.screens and not data.levels[column]:
-            entries = present(work.lists[column, node.start : node.start + node.size])
-            if len(entries) < 2 * limits.minbucket:
-                bounds[column] = 0.0
-            else:
-                bound = _bound(node, by_class, entries, data, criterion, limits.minbucket, tally)
-                bounds[column] = bound if bound >= 0 else math.inf
+        candidates[column].improve, bounds[column], work.windows[column, 0] = 0.0, math.inf, -1
+        if limits.screens:
+            bound = _bound(node, by_class, column, floor, data, criterion, limits.minbucket, work, tally)
+            bounds[column] = bound if bound >= 0 else math.inf
+            if len(ranking) == 1 and not data.levels[column] and len(by_class) <= 2:
+                floor = raised_floor(floor, bound)
 
     size = 0
     for _ in range(len(bounds)):

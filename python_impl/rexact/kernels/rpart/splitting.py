@@ -8,7 +8,7 @@ from rexact.kernels.rpart.routing import first_surrogate, side_of
 from rexact.kernels.rpart.search import rank_primaries
 from rexact.kernels.rpart.structures import Criterion, Data, Limits, Tally, Tree, Workspace
 from rexact.kernels.rpart.surrogates import rank_surrogates
-from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, partition, row_of
+from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, partition, row_of, weight_on
 
 
 @inlined
@@ -37,9 +37,8 @@ def _apply_primary(node: Any, data: Data, work: Workspace, tree: Tree) -> tuple[
     for i in range(len(entries)):
         row = row_of(entries[i])
         side = work.sides[row] = side_of(primary, values[row], tree.directions)
-        left += data.weights[row] * (side == LEFT)
-        right += data.weights[row] * (side == RIGHT)
-        undirected += side == NEITHER
+        on_left, on_right = weight_on(side, data.weights[row])
+        left, right, undirected = left + on_left, right + on_right, undirected + (side == NEITHER)
     return (left, right), undirected
 
 

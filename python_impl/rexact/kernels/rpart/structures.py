@@ -114,5 +114,6 @@ class Workspace(NamedTuple):
     candidates: Splits  # one for each predictor
     directions: Sides  # of the candidates
     bounds: Doubles
+    windows: Ints2D
     ranking: Ints
     largest_improvement: Doubles  # one number

@@ -9,7 +9,17 @@ from rexact.kernels.rpart.ranking import enter
 from rexact.kernels.rpart.search import NEGLIGIBLE
 from rexact.kernels.rpart.structures import Data, Limits, Tally, Workspace
 from rexact.kernels.trees.bounds import cell_of
-from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, Sides, present, rank_of, row_of
+from rexact.kernels.trees.lists import (
+    LEFT,
+    NEITHER,
+    RIGHT,
+    Sides,
+    midpoint,
+    present,
+    rank_of,
+    row_of,
+    weight_on,
+)
 
 
 @inlined
@@ -53,7 +63,7 @@ def _best_cut(
             cut = i + 1
     if cut == 0:
         return 0.0, all_left, all_right
-    split.threshold = (values[row_of(entries[cut - 1])] + values[row_of(entries[cut])]) / 2
+    split.threshold = midpoint(values, entries, cut)
     return split.improve, all_left, all_right
 
 
@@ -101,8 +111,8 @@ def rank_surrogates(
     """Fill `work.ranking` with the best surrogates, and count them. `directed` are the sides' weights."""
     for entry in work.members[node.start : node.start + node.size]:
         row = row_of(entry)
-        work.side_weights[2 * row] = data.weights[row] * (work.sides[row] == LEFT)
-        work.side_weights[2 * row + 1] = data.weights[row] * (work.sides[row] == RIGHT)
+        pair = weight_on(work.sides[row], data.weights[row])
+        work.side_weights[2 * row], work.side_weights[2 * row + 1] = pair
     size = 0
     for column in range(len(work.candidates)):
         if column == primary:

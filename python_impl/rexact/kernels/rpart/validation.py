@@ -1,12 +1,25 @@
 """The columns of the cp table: the size and risk of each pruned tree, and its cross-validated error."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
 from rexact.kernels.jit import inlined, kernel
+from rexact.kernels.rpart.growth import OUT_OF_ROOM, grow
 from rexact.kernels.rpart.routing import child_of
-from rexact.kernels.rpart.structures import Criterion, Data, Nodes, Tree
-from rexact.kernels.trees.lists import Sides, select
+from rexact.kernels.rpart.structures import Criterion, Data, Limits, Nodes, Tally, Tree, Workspace
+from rexact.kernels.trees.lists import Sides, row_of, select
+
+
+class Folds(NamedTuple):
+    of_row: Ints
+    lists: Ints2D  # of all rows
+    members: Ints
+    training: Sides  # working space, by row
+    rows: Ints
+    latest: Doubles  # the last fold's alpha and weight
+    totals: Doubles2D  # by pruned tree: its threshold, the last row's error, and the errors' sum and squares
 
 
 @kernel
@@ -50,29 +63,51 @@ def _fill_errors(
         errors[i] = error
 
 
+@inlined
+def _hold_out(fold: int, weights: Doubles, folds: Folds, work: Workspace) -> tuple[int, float]:
+    """List the other rows, and give their number and weight. Sorting afresh would reorder the ties."""
+    count, weight = 0, 0.0
+    for row in range(len(weights)):
+        folds.training[row], folds.rows[row_of(count)] = folds.of_row[row] != fold, row
+        count += folds.of_row[row] != fold
+    for row in folds.rows[:count]:
+        weight += weights[row_of(row)]
+    for column in range(len(folds.lists)):
+        select(folds.lists[column], folds.training, work.lists[column])
+    select(folds.members, folds.training, work.members)
+    return count, weight
+
+
 @kernel
-def add_errors(
-    training: Sides,
-    thresholds: Doubles,
+def cross_validate(
+    first: int,
+    last: int,
+    folds: Folds,
     data: Data,
     criterion: Criterion,
+    limits: Limits,
+    work: Workspace,
+    tally: Tally,
     tree: Tree,
-    uses_surrogates: bool,
-    totals: Doubles2D,
-) -> None:
-    """By threshold, `totals` has the last held-out row's error, and the sums of errors and of squares."""
-    errors, sums, squares = totals[0], totals[1], totals[2]
-    for row in range(len(training)):
-        if not training[row]:
-            _fill_errors(row, thresholds, data, criterion, tree, uses_surrogates, errors)
-            for i in range(len(errors)):
-                sums[i] += errors[i] * data.weights[row]
-                squares[i] += errors[i] * errors[i] * data.weights[row]
-
-
-@kernel
-def restrict(lists: Ints2D, members: Ints, training: Sides, fold_lists: Ints2D, fold_members: Ints) -> None:
-    """A fold's rows keep their order: sorting them afresh would put ties in another."""
-    for column in range(len(lists)):
-        select(lists[column], training, fold_lists[column])
-    select(members, training, fold_members)
+) -> bool:
+    """Add these folds' errors to the totals, unless a tree outgrows its arrays."""
+    thresholds, errors, sums, squares = folds.totals[0], folds.totals[1], folds.totals[2], folds.totals[3]
+    for fold in range(first, last):
+        count, weight = _hold_out(fold, data.weights, folds, work)
+        # R rescales from one fold to the next, so the rounding adds up.
+        ratio = weight / folds.latest[1]
+        folds.latest[0], folds.latest[1] = folds.latest[0] * ratio, weight
+        for i in range(len(thresholds)):
+            thresholds[i] *= ratio
+        size = grow(
+            folds.rows[:count], folds.latest[0], np.bool_(False), data, criterion, limits, work, tally, tree
+        )[0]
+        if size == OUT_OF_ROOM:
+            return False
+        for row in range(len(folds.training)):
+            if not folds.training[row]:
+                _fill_errors(row, thresholds, data, criterion, tree, limits.usesurrogate > 0, errors)
+                for i in range(len(errors)):
+                    sums[i] += errors[i] * data.weights[row]
+                    squares[i] += errors[i] * errors[i] * data.weights[row]
+    return True

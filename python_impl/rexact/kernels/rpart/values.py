@@ -3,7 +3,6 @@
 from typing import Any
 
 from rexact.kernels.arrays import Doubles, Ints, Ints32
-from rexact.kernels.extended import add, narrow, widen
 from rexact.kernels.jit import kernel, step
 from rexact.kernels.rpart.structures import Criterion
 from rexact.kernels.sums import total
@@ -11,14 +10,12 @@ from rexact.kernels.trees.lists import row_of
 
 
 @step
-def _class_weight(classes: Ints32, weights: Doubles, wanted: int) -> tuple[float, float]:
-    """As R's `sum` gives it, and as a plain sum."""
-    long, plain = widen(0.0), 0.0
+def _long_class_weight(classes: Ints32, weights: Doubles, wanted: int, scratch: Doubles) -> float:
+    count = 0
     for row in range(len(weights)):
-        weight = weights[row] * (classes[row] == wanted)
-        long = add(long, widen(weight))
-        plain += weight
-    return narrow(long), plain
+        scratch[row_of(count)] = weights[row]
+        count += classes[row] == wanted
+    return total(scratch[:count])
 
 
 @kernel
@@ -34,10 +31,11 @@ def weigh_classes(
     """Fill the class totals, the prior unless it was given, the criterion's two priors and the cells."""
     loss, priors, altered, _ = criterion
     whole = all_losses = 0.0
-    for row in range(len(weights)):
-        whole += weights[row]
     for i in range(len(prior)):
-        class_totals[i], priors[i] = _class_weight(classes, weights, i)
+        class_totals[i], priors[i] = _long_class_weight(classes, weights, i, cells), 0.0
+    for row in range(len(weights)):  # R sums these again, in double
+        whole += weights[row]
+        priors[row_of(classes[row])] += weights[row]
     for i in range(len(prior)):
         if not has_prior:
             prior[i] = class_totals[i] / total(class_totals)

@@ -43,6 +43,18 @@ def present(entries: Ints) -> Ints:
     return entries[:count]
 
 
+@inlined
+def midpoint(values: Doubles, entries: Ints, cut: int) -> float:
+    """The threshold that has `cut` entries below it."""
+    return float((values[row_of(entries[cut - 1])] + values[row_of(entries[cut])]) / 2)
+
+
+@inlined
+def weight_on(side: int, weight: float) -> tuple[float, float]:
+    """A row's weight on the left and on the right. LLVM would compile a comparison to a branch."""
+    return weight * (1 >> side), weight * (side & 1)
+
+
 @kernel
 def fill_ranks(keys: Doubles2D, order: Ints2D, columns: Ints, ranks: Ints32_2D, distinct: Ints) -> None:
     """Equal keys share a rank. `keys` and `order` have a row for each of `columns`."""

@@ -1,4 +1,4 @@
-"""Trees of one split, as rpart grows them from weighted rows."""
+"""rpart's trees of one split as the base learner."""
 
 import math
 from collections.abc import Iterator
@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.errors import RexactError
 from rexact.formula import Frame
 from rexact.kernels.arrays import Doubles, Flags
-from rexact.kernels.boosting.stumps import Table, Workspace, best_stump
+from rexact.kernels.rpart.structures import Tree
+from rexact.kernels.trees.lists import LEFT
+from rexact.models.ranked import check_main_effects
+from rexact.models.rpart import TrainingSet, rpart_control
+from rexact.models.rpart.grower import Grower
+from rexact.models.rpart.layout import level_sides
+from rexact.models.rpart.training import checked_parms
+
+# A negative cp keeps a split even if both sides predict the same class.
+_ONE_SPLIT = rpart_control(minsplit=2, cp=-1, maxcompete=0, maxsurrogate=0, xval=0, maxdepth=1)
 
 
 class Cut(NamedTuple):
@@ -43,49 +51,33 @@ class Stumps(NamedTuple):
 class StumpLearner:
     name = "stump"
 
-    def __init__(self, frame: Frame, truth: Flags) -> None:
-        if any(len(term) > 1 for term in frame.design.terms):
-            raise RexactError("A stump splits one variable, so the formula cannot have interactions.")
-        self._columns = frame.data_matrix("F").T
-        self._predictors = frame.design.predictors
-        cells = np.empty(self._columns.shape, np.uint32)
-        self._distinct = []
-        for column, values in enumerate(self._columns):
-            distinct, ranks = np.unique(values, return_inverse=True)
-            cells[column] = 2 * ranks + truth
-            self._distinct.append(distinct)
-        sizes = np.array([len(distinct) for distinct in self._distinct])
-        unordered = np.array([variable.kind in ("factor", "character") for variable in self._predictors])
-        self._table = Table(cells, sizes, unordered)
-        most = sizes.max()
-        self._work = Workspace(np.empty(4 * most), np.empty(most, np.uint32), np.empty(most), np.empty(1))
-        self._classes = np.empty(most, bool)
+    def __init__(self, frame: Frame) -> None:
+        check_main_effects("adaboost", frame.design)
+        self._columns, self._predictors = frame.data_matrix("F").T, frame.design.predictors
+        self._grower = Grower(
+            TrainingSet.of(frame), _ONE_SPLIT, checked_parms(None, 2), np.ones(len(self._columns))
+        )
 
     def fit(self, weights: Doubles) -> tuple[Cut | Subset, Flags]:
-        column, cut, root_class = best_stump(self._table, weights, self._work, self._classes)
-        classes = self._classes[: len(self._distinct[column])]
-        unordered = self._table.unordered[column]
-        stump = self._subset(column, classes, root_class) if unordered else self._cut(column, classes, cut)
-        return stump, stump.classify(self._columns[column])
+        self._grower.data.weights[:] = weights
+        self._grower.refresh_weights()
+        stump = self._rule(self._grower.grow_tree())
+        return stump, stump.classify(self._columns[stump.column])
 
     def committee(self, members: list[Cut | Subset]) -> Stumps:
         return Stumps(members)
 
-    def _cut(self, column: int, classes: Flags, cut: int) -> Cut:
-        low, high = float(self._distinct[column][cut - 1]), float(self._distinct[column][cut])
-        # The midpoint of neighbouring doubles can round down to the lower one, which must stay below.
-        threshold = max(low / 2 + high / 2, math.nextafter(low, math.inf))
-        if self._predictors[column].kind == "ordered":
-            threshold += 0.5  # rpart puts a level that lies on the midpoint with the lower ones
-        return Cut(column, threshold, bool(classes[0]), bool(classes[-1]))
-
-    def _subset(self, column: int, classes: Flags, root_class: bool) -> Subset:
-        levels = len(self._predictors[column].levels)
-        if len(classes) == levels:
-            return Subset(column, classes.copy())
+    def _rule(self, tree: Tree) -> Cut | Subset:
+        """The tree as one comparison or look-up, which classifies many rows faster than a descent."""
+        root, *children = (value == 1 for value in tree.nodes["value"].tolist())
+        if not children:
+            return Cut(0, math.inf, root, root)
+        split, (left, right) = tree.splits[0], children
+        variable = self._predictors[column := int(split["column"])]
+        if variable.kind in ("numeric", "logical"):
+            below, above = (left, right) if split["low_side"] == LEFT else (right, left)
+            return Cut(column, float(split["threshold"]), below, above)
         # A level that no training row has follows most rows, whatever they weigh, or else stays at the root.
-        said = classes[self._table.cells[column] // 2]
-        lead = 2 * np.count_nonzero(said) - len(said)
-        class_of_level = np.full(levels, lead > 0 if lead else root_class)
-        class_of_level[self._distinct[column].astype(np.int64) - 1] = classes
-        return Subset(column, class_of_level)
+        lead = tree.nodes["size"][1] - tree.nodes["size"][2]
+        by_side = np.array([left, right, left if lead > 0 else right if lead < 0 else root])
+        return Subset(column, by_side[level_sides(tree, split, len(variable.levels))])

@@ -67,7 +67,7 @@ def _learner(learner: Any, frame: Frame, truth: Flags, options: dict[str, Any]) 
     from rexact.models.adaboost.stumps import StumpLearner
 
     refuse_options("adaboost", options)
-    return StumpLearner(frame, truth)
+    return StumpLearner(frame)
 
 
 def _boost(learner: Learner[Any], frame: Frame, truth: Flags, rounds: int) -> AdaBoost:

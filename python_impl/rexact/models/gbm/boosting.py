@@ -27,7 +27,7 @@ def boost_trees(
     rng: Rng | None = None,
     has_curves: bool = True,
 ) -> Gbm:
-    """The first `n_train` rows train, and the others validate. Without curves, the deviances are all NaN."""
+    """The first `n_train` rows train, and the others validate. Without curves, the deviances may be NaN."""
     options, stream, classes = options.checked(), stream_of(rng), 1
     n_train = len(training.y) if n_train is None else n_train
     check_size(n_train, options)
@@ -50,7 +50,7 @@ def boost_trees(
     search, work = _working_space(data, settings, classes)
     trees = np.zeros((options.n_trees * classes, len(search.children)), NODE)
     ensemble = Ensemble(trees, np.empty((len(trees) * settings.depth, search.subsets.shape[1]), np.uint8))
-    scores, curves = np.empty(work.memo.shape), np.full((3, options.n_trees), np.nan)
+    scores, curves = np.empty(work.memo.shape), np.full((options.n_trees, 3), np.nan)
     initial = start(settings.distribution, data.y, data.weights, n_train, scores, work.memo)
 
     subsets, stride = 0, 1 + _CELLS_BETWEEN_INTERRUPTS // (data.x.size * settings.depth * classes)
@@ -73,7 +73,7 @@ def boost_trees(
         ensemble,
         initial,
         fitted,
-        *curves,
+        *curves.T.copy(),
     )
 
 
@@ -126,14 +126,15 @@ def _working_space(data: Data, settings: Settings, classes: int) -> tuple[Search
         np.empty(bag, np.int64),
         np.empty(2 * training),
         np.empty(columns),
+        np.empty((columns, 2), np.int64),
         np.empty((nodes, 3, 3)),
         np.zeros((nodes, levels), np.uint8),
         np.empty((levels, 3)),
-        np.empty(max(levels, classes)),
+        np.empty(levels),
         np.empty(levels, np.int64),
     )
     work = Workspace(
-        np.empty(training, np.uint8),
+        np.ones(rows, np.uint8),
         np.empty(bag + 1, np.int64),
         np.empty(training, np.uint8),
         np.empty(bag, np.int64),
@@ -142,5 +143,6 @@ def _working_space(data: Data, settings: Settings, classes: int) -> tuple[Search
         np.empty((classes, rows), np.int64),
         np.empty(training),
         np.empty((classes, rows)),
+        np.empty(rows),
     )
     return search, work

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rexact import arithmetic
 from rexact.kernels.arrays import Doubles, Ints, Records
 from rexact.kernels.trees.lists import LEFT
 
@@ -29,20 +30,19 @@ def _depth_first(trees: Records) -> Ints:
     return places.argsort(axis=1, kind="stable")
 
 
-def _split_nodes(trees: Records) -> tuple[Ints, Records]:
-    """In R's order, each with its tree's position."""
-    nodes = np.take_along_axis(trees, _depth_first(trees), axis=1)
-    return nodes["left"].nonzero()[0], nodes[nodes["left"] > 0]
+def _in_rs_order(trees: Records) -> Records:
+    return np.take_along_axis(trees, _depth_first(trees), axis=1)
 
 
 def influence(trees: Records, predictors: int) -> Doubles:
     """R sums within each tree and then over the trees, both times in long double."""
-    owners, nodes = _split_nodes(trees)
-    pairs, pair_of_node = np.unique(owners * predictors + nodes["column"], return_inverse=True)
-    within, totals = np.zeros(len(pairs), np.longdouble), np.zeros(predictors, np.longdouble)
-    np.add.at(within, pair_of_node, nodes["improvement"])
-    np.add.at(totals, pairs % predictors, within.astype(np.float64))
-    return totals.astype(np.float64)
+    nodes, totals = _in_rs_order(trees), np.zeros(predictors)
+    columns = np.where(nodes["left"] > 0, nodes["column"], -1)
+    for column in np.unique(columns[columns >= 0]):
+        having = (columns == column).any(axis=1)
+        gains = np.where(columns[having] == column, nodes["improvement"][having], 0)
+        totals[column] = arithmetic.sum(arithmetic.row_sums(gains))
+    return totals
 
 
 def tree_table(trees: Records, position: int, shrinkage: float) -> "pd.DataFrame":
@@ -77,12 +77,12 @@ def _used_levels(fit: "Gbm", column: int) -> Any:
 
 
 def factor_splits(fit: "Gbm") -> list[Ints]:
-    nodes = _split_nodes(fit.ensemble.trees)[1]
+    nodes = _in_rs_order(fit.ensemble.trees)
     return [
         np.where(
             fit.ensemble.subsets[node["subset"], : len(_used_levels(fit, node["column"]))] == LEFT, -1, 1
         )
-        for node in nodes[nodes["subset"] >= 0]
+        for node in nodes[(nodes["left"] > 0) & (nodes["subset"] >= 0)]
     ]
 
 

@@ -223,4 +223,6 @@ class Gbm:
                 1 / (1 + arithmetic.exp(-scores if self.distribution == "bernoulli" else -2 * scores))
             )
         odds = arithmetic.exp(scores)
-        return np.asarray(odds / odds.cumsum(-1, np.longdouble)[..., -1:].astype(np.float64))
+        return np.asarray(
+            odds / arithmetic.row_sums(odds.reshape(-1, len(self.classes))).reshape(*odds.shape[:-1], 1)
+        )

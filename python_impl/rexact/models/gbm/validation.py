@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rexact.arithmetic import row_sums
 from rexact.draws import runif, sample
 from rexact.errors import RexactError, warn
 from rexact.kernels.arrays import Doubles, Ints
@@ -33,7 +34,7 @@ def cross_validate(
 
     fits = list(map(fit, range(count))) if on_one_stream else run_all(fit, range(count), "Cross-validation")
     terms = np.array([fit.valid_error * size for fit, size in zip(fits, sizes, strict=True)])
-    errors = terms.cumsum(0, np.longdouble)[-1].astype(np.float64) / len(folds)
+    errors = row_sums(terms.T) / len(folds)
     best = options.n_trees if np.isnan(errors).all() else int(np.nanargmin(errors)) + 1
     fitted = np.empty_like(fits[0].fit)
     for fold, fold_fit in enumerate(fits):

@@ -8,10 +8,9 @@ import numpy as np
 from rexact.draws import sample
 from rexact.errors import RexactError
 from rexact.formula import variable_of
-from rexact.kernels.arrays import Doubles, Ints, Records
-from rexact.kernels.rpart.validation import add_errors, measure_subtrees
+from rexact.kernels.arrays import Ints, Records
+from rexact.kernels.rpart.validation import measure_subtrees
 from rexact.models.rpart.grower import Grower
-from rexact.progress import progress_bar
 from rexact.stream import Rng
 
 
@@ -44,21 +43,17 @@ class CpTable:
 
     def _computed(self) -> dict[str, Any]:
         nodes, complexities = self._nodes, self._nodes["complexity"]
-        thresholds = np.unique(np.append(np.maximum(complexities[1:], self._alpha), complexities[0]))[
-            ::-1
-        ].copy()
-        splits, risks, scale = (
-            np.empty(len(thresholds), np.int64),
-            np.empty_like(thresholds),
-            1 / nodes["risk"][0],
-        )
+        distinct = {complexities[0], *np.maximum(complexities[1:], self._alpha).tolist()}
+        thresholds, scale = np.array(sorted(distinct, reverse=True)), 1 / nodes["risk"][0]
+        splits, risks = np.empty(len(thresholds), np.int64), np.empty_like(thresholds)
         measure_subtrees(nodes, thresholds, splits, risks)
         columns = {"CP": thresholds * scale, "nsplit": splits, "rel error": risks * scale}
         if self._pending is None:
             return columns
-        errors = (
-            _cross_validate(thresholds, self._alpha, *self._pending) if len(nodes) > 1 else np.zeros((2, 1))
-        )
+        (folds, grower), errors = self._pending, np.zeros((2, 1))
+        if len(nodes) > 1:
+            between = np.append(10 * thresholds[0], np.sqrt(thresholds[:-1] * thresholds[1:]))
+            errors = grower.held_out_errors(folds, between, self._alpha)
         return columns | {"xerror": errors[0] * scale, "xstd": errors[1] * scale}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -67,22 +62,3 @@ class CpTable:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._columns, self._lock = state["_columns"], threading.Lock()
-
-
-def _cross_validate(complexities: Doubles, alpha: float, folds: Ints, grower: Grower) -> Doubles:
-    """The error of each pruned tree, and its standard error."""
-    thresholds = np.append(10 * complexities[0], np.sqrt(complexities[:-1] * complexities[1:]))
-    totals, weights = np.zeros((3, len(thresholds))), grower.data.weights
-    whole = previous = weights.cumsum()[-1]
-    uses_surrogates, count = grower.limits.usesurrogate > 0, int(folds.max()) + 1
-    with progress_bar("Cross-validation", count) as advance:
-        for fold in range(count):
-            training = (folds != fold).view(np.uint8)
-            weight = (weights * training).cumsum()[-1]
-            # R rescales from one fold to the next, so the rounding adds up.
-            thresholds *= weight / previous
-            alpha, previous = alpha * (weight / previous), weight
-            tree = grower.grow_fold(training, alpha)
-            add_errors(training, thresholds, grower.data, grower.criterion, tree, uses_surrogates, totals)
-            advance(1)
-    return np.array([totals[1], np.sqrt(totals[2] - totals[1] * totals[1] / whole)])

@@ -8,13 +8,14 @@ from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.rpart.growth import OUT_OF_ROOM, grow
 from rexact.kernels.rpart.sorting import sort_lists
 from rexact.kernels.rpart.structures import NODE, SPLIT, Criterion, Data, Limits, Tally, Tree, Workspace
-from rexact.kernels.rpart.validation import restrict
+from rexact.kernels.rpart.validation import Folds, cross_validate
 from rexact.kernels.rpart.values import weigh_classes
-from rexact.kernels.trees.lists import Sides
 from rexact.models.rpart.control import Control
 from rexact.models.rpart.training import Parms, TrainingSet
+from rexact.progress import progress_bar
 
 _MOST_LEVELS_FOR_ALL_SUBSETS = 32
+_CELLS_BETWEEN_INTERRUPTS = 10**6
 _NO_SIDES = np.empty(0, np.uint8)
 
 
@@ -57,9 +58,8 @@ class Grower:
 
         self.limits = _limits(control, columns, has_costs=bool((costs != 1).any()))
         # Only a tree of several levels reorders the lists.
-        lists = (
-            self._lists if control.maxdepth == 1 and not np.any(control.xval) else np.empty_like(self._lists)
-        )
+        is_one_stump = control.maxdepth == 1 and not np.any(control.xval)
+        lists = self._lists if is_one_stump else np.empty_like(self._lists)
         self.work, self._tally = _workspace(lists, scratch, training), _tally(int(levels.max()), classes)
         self._tree = self._empty_tree(min(2**control.maxdepth, rows // control.minbucket + 1))
 
@@ -81,37 +81,48 @@ class Grower:
             data.cells[0::2], data.cells[1::2] = data.y * data.weights, data.weights
 
     def grow_tree(self) -> Tree:
-        """On all rows. Like a fold's tree, it is good until the next is grown."""
-        self.work.largest_improvement[0] = 0
-        return self._grow(None, self.cp, self.limits)
+        """On all rows. The tree is good until another is grown."""
+        work, tree = self.work, self._tree
+        work.largest_improvement[0], work.members[:] = 0, self._members
+        if work.lists is not self._lists:
+            work.lists[:] = self._lists
+        nodes, splits, directions = grow(
+            self._rows, self.cp, True, self.data, self.criterion, self.limits, work, self._tally, tree
+        )
+        if nodes == OUT_OF_ROOM:
+            self._make_room()
+            return self.grow_tree()
+        return Tree(
+            tree.nodes[:nodes], tree.splits[:splits], tree.directions[:directions], tree.class_weights[:nodes]
+        )
 
-    def grow_fold(self, training: Sides, alpha: float) -> Tree:
-        # A fold's tree only has to predict.
-        return self._grow(training, alpha, self.limits._replace(maxcompete=0, all_surrogates=False))
+    def held_out_errors(self, of_row: Ints, thresholds: Doubles, alpha: float) -> Doubles:
+        """At each threshold of complexity, the held-out rows' total error and its standard error."""
+        data, work, count = self.data, self.work, int(of_row.max()) + 1
+        whole, largest = data.weights.cumsum()[-1], work.largest_improvement[0]
+        totals = np.zeros((4, len(thresholds)))
+        totals[0] = thresholds
+        spare = np.empty(len(of_row), np.uint8), np.empty(len(of_row), np.int64)
+        folds = Folds(
+            of_row, self._lists, self._members, spare[0], spare[1], np.array([alpha, whole]), totals
+        )
+        limits = self.limits._replace(maxcompete=0, all_surrogates=False)  # these trees only have to predict
+        stride = 1 + _CELLS_BETWEEN_INTERRUPTS // data.x.size
+        with progress_bar("Cross-validation", count) as advance:
+            for first in range(0, count, stride):
+                last = min(first + stride, count)
+                if not cross_validate(
+                    first, last, folds, data, self.criterion, limits, work, self._tally, self._tree
+                ):
+                    self._make_room()
+                    work.largest_improvement[0] = largest
+                    return self.held_out_errors(of_row, thresholds, alpha)
+                advance(last - first)
+        return np.array([totals[2], np.sqrt(totals[3] - totals[2] * totals[2] / whole)])
 
-    def _grow(self, training: Sides | None, alpha: float, limits: Limits) -> Tree:
-        work, largest = self.work, self.work.largest_improvement[0]
-        while True:
-            if training is None:
-                rows, work.members[:] = self._rows, self._members
-                if work.lists is not self._lists:
-                    work.lists[:] = self._lists
-            else:
-                rows = training.nonzero()[0]
-                restrict(self._lists, self._members, training, work.lists, work.members)
-            tree = self._tree
-            nodes, splits, directions = grow(
-                rows, alpha, training is None, self.data, self.criterion, limits, work, self._tally, tree
-            )
-            if nodes != OUT_OF_ROOM:
-                return Tree(
-                    tree.nodes[:nodes],
-                    tree.splits[:splits],
-                    tree.directions[:directions],
-                    tree.class_weights[:nodes],
-                )
-            # A threshold between neighbouring doubles rounds to one of them, and so can leave a child empty.
-            work.largest_improvement[0], self._tree = largest, self._empty_tree(2 * len(tree.nodes))
+    def _make_room(self) -> None:
+        """A threshold between neighbouring doubles rounds to one of them, and so can leave a child empty."""
+        self._tree = self._empty_tree(2 * len(self._tree.nodes))
 
     def _empty_tree(self, leaves: int) -> Tree:
         splits = self.limits.maxcompete + 1 + self.limits.maxsurrogate
@@ -152,6 +163,7 @@ def _workspace(lists: Ints, scratch: Ints, training: TrainingSet) -> Workspace:
         candidates,
         np.empty(ends[-1], np.uint8),
         np.empty(columns),
+        np.empty((columns, 2), np.int64),
         np.empty(columns + 3, np.int64),
         np.empty(1),
     )

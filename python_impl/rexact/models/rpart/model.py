@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from rexact.arithmetic import row_sums
 from rexact.errors import RexactError, check_choice
 from rexact.formula import Design, Frame
 from rexact.kernels.arrays import Doubles, Ints
@@ -115,7 +116,8 @@ class RPart:
         """A row for each pruned tree: CP, nsplit and rel error, and with cross-validation xerror and xstd."""
         import pandas as pd
 
-        return pd.DataFrame(pruning.shortened(self.table.columns(), self.pruned_at))
+        columns = pruning.shortened(self.table.columns(), self.pruned_at)
+        return pd.DataFrame({name: column.copy() for name, column in columns.items()}, copy=False)
 
     @functools.cached_property
     def variable_importance(self) -> "pd.Series[float]":
@@ -183,5 +185,5 @@ class RPart:
         scaled = self.tree.class_weights * (self.classes.prior / np.maximum(1, self.classes.totals))
         shares = np.zeros((len(scaled), len(self.levels)))
         with np.errstate(invalid="ignore"):
-            shares[:, : scaled.shape[1]] = scaled / scaled.cumsum(1, np.longdouble)[:, -1:].astype(np.float64)
+            shares[:, : scaled.shape[1]] = scaled / row_sums(scaled)[:, None]
         return shares

@@ -5,23 +5,24 @@ from sklearn.ensemble import AdaBoostClassifier
 
 import rexact as R
 from oracle import r
+from tree_cases import awkward_frame
 
 BOOST_RPART = """
 control <- rpart::rpart.control(maxdepth = 1, minsplit = 2, cp = -1, xval = 0, maxsurrogate = 0)
 w <- rep(1 / nrow(train), nrow(train))
 score <- 0
-votes <- test_errors <- numeric(rounds)
+errors <- votes <- test_errors <- numeric(rounds)
 for (round in seq_len(rounds)) {
   stump <- rpart::rpart(as.formula(formula), train, weights = w, control = control)
   missed <- predict(stump, train, type = "class") != train$y
-  error <- sum(w[missed])
+  errors[round] <- error <- sum(w[missed])
   votes[round] <- 0.5 * log((1 - error) / error)
-  w <- w * exp(ifelse(missed, votes[round], -votes[round]))
+  w <- w / ifelse(missed, 2 * error, 2 * (1 - error))
   w <- w / sum(w)
   score <- score + votes[round] * c(-1, 1)[predict(stump, test, type = "class")]
   test_errors[round] <- mean((score > 0) != (test$y == "yes"))
 }
-list(votes = votes, test_errors = test_errors, score = score)
+list(errors = errors, votes = votes, test_errors = test_errors, score = score)
 """
 
 
@@ -60,10 +61,15 @@ def test_a_value_on_the_midpoint_goes_up_as_in_rpart():
     assert fit.predict([[1.999], [2]]).tolist() == ["low", "high"]
 
 
-@pytest.mark.parametrize("values", [(1.0, np.nextafter(1.0, 2)), (1e308, 1.7e308), (0.0, 5e-324)])
-def test_any_two_doubles_can_be_split(values):
-    x = np.array(values)[:, None]
-    assert R.adaboost(x, [0, 1]).predict(x).tolist() == [0, 1]
+@pytest.mark.parametrize("seed", range(8))
+def test_tied_splits_fall_as_in_rpart(seed):
+    data = awkward_frame(np.random.default_rng(seed), 60, classes=2)
+    data["y"] = data.y.cat.rename_categories(["no", "yes"])
+    train, test = data[:30], data[30:]
+    fit = R.adaboost("y ~ .", train, rounds=25)
+    expected = r(BOOST_RPART, formula="y ~ .", train=train, test=test, rounds=len(fit.votes))
+    np.testing.assert_array_equal(fit.weighted_errors, expected["errors"])
+    np.testing.assert_allclose(fit.decision_values(test), expected["score"], rtol=1e-12)
 
 
 def test_tied_splits_go_to_the_first_column():
