@@ -4,24 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Flags, Ints
+from rexact.kernels.arrays import Doubles, Doubles2D, Flags, Ints, Ints2D
 from rexact.kernels.jit import allocating, kernel, step
 from rexact.kernels.svm.decisions import Expansion, decide
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.pairs import copy_row
 from rexact.kernels.svm.scaling import measure_columns, rescale
-from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, pose_regression, solve
+from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, solve
+from rexact.kernels.svm.tasks import pose
 from rexact.kernels.svm.workspace import Settings, Workspace
 
 
-class Task(NamedTuple):
-    x: Doubles
-    y: Doubles  # one column
-    new_x: Doubles
+class Regression(NamedTuple):
+    x: Doubles2D
+    y: Doubles2D  # one column
+    new_x: Doubles2D
     scaled: Flags
     scaled_y: Flags
-    cost: float
-    epsilon: float
 
 
 @allocating
@@ -48,7 +47,7 @@ def _move_support_to_front(x: Doubles, coefs: Doubles) -> int:
 
 @kernel
 def predict_samples(
-    work: Workspace, function: Kernel, settings: Settings, task: Task, samples: Ints, out: Doubles
+    work: Workspace, function: Kernel, settings: Settings, task: Regression, samples: Ints2D, out: Doubles2D
 ) -> None:
     """Fill in a row of `out` for each sample. Skip a fit that is slow or needs a warning or error."""
     size, features = work.x.shape
@@ -62,7 +61,7 @@ def predict_samples(
             and _take_scaled(task.y, samples[fit], task.scaled_y, y_centre, y_scale, y_column)
         ):
             continue
-        pose_regression(work.variables, y, task.cost, task.epsilon)
+        pose(work.variables, settings, y, y)
         # A bare constant would make numba compile the solver a second time.
         state, rho[0] = solve(work, function, settings, int(NEW_DATA), coefs)
         count = group_sizes[0] = _move_support_to_front(work.x, coefs)

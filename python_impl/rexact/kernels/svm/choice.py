@@ -9,12 +9,9 @@ from rexact.kernels.simd.operations import larger, largest, where
 from rexact.kernels.simd.sixteen import LANES, load, load_mask, spread
 from rexact.kernels.simd.values import Lanes
 from rexact.kernels.svm.rows import WIDTH, Cache
-from rexact.kernels.svm.workspace import Slots, Variables
+from rexact.kernels.svm.workspace import Slots
 
 TINY_CURVATURE = 1e-12
-# A fit with a large cost ends in millions of steps among so few variables. They take turns in a cycle, so the
-# processor predicts a plain loop and runs ahead, while it must wait for a vector's maximum.
-FEW = 8
 
 
 @inlined
@@ -58,23 +55,24 @@ def update_and_choose_first(
 
 
 @inlined
-def choose_first(slots: Slots, count: int) -> tuple[float, int]:
+def choose_first(slots: Slots, count: int, masks: int) -> tuple[float, int]:
     best, best_ranks = spread(-np.inf), spread(0.0)
     for slot in range(0, count, LANES):
-        offers = where(load_mask(slots.can_rise, slot // LANES), load(slots.scores, slot), -np.inf)
+        offers = where(load_mask(slots.can_rise, masks + slot // LANES), load(slots.scores, slot), -np.inf)
         best, best_ranks = _keep_best(best, best_ranks, offers, load(slots.ranks, slot))
     return _winner(best, best_ranks)
 
 
 @inlined
 def choose_second(
-    slots: Slots, count: int, cache: Cache, row: int, top: float, own: float
-) -> tuple[float, int]:
-    """The widest gap from `top` to a score that can fall, and the rank of the partner that gains most."""
+    slots: Slots, count: int, masks: int, cache: Cache, row: int, top: float, own: float
+) -> tuple[float, float, int]:
+    """The widest gap from `top` to a score that can fall, then the best partner's gain and rank."""
     best, best_ranks, widest = spread(-1.0), spread(0.0), spread(0.0)
     slot = column = 0
     while slot < count:
-        gaps = where(load_mask(slots.can_fall, slot // LANES), spread(top) - load(slots.scores, slot), 0.0)
+        can_fall = load_mask(slots.can_fall, masks + slot // LANES)
+        gaps = where(can_fall, spread(top) - load(slots.scores, slot), 0.0)
         widest = where(gaps > widest, gaps, widest)
         values = load(cache.values, row + column)
         curvatures = (load(slots.diagonal, column) + own) - (values + values)
@@ -84,33 +82,4 @@ def choose_second(
         slot += LANES
         column = column + LANES if column + LANES < cache.counters[WIDTH] else 0
     gain, rank = _winner(best, best_ranks)
-    return largest(widest) if gain >= 0 else 0.0, rank
-
-
-@inlined
-def first_of_few(variables: Variables, slots: Slots, active: int) -> tuple[float, int]:
-    """`choose_first` for one block of slots."""
-    top, best = -np.inf, 0
-    for rank in range(active):
-        slot = np.uint64(variables.slot_of[np.uint64(variables.order[rank])])
-        if slots.can_rise[0] >> slot & 1 and slots.scores[slot] >= top:
-            top, best = slots.scores[slot], rank
-    return top, best
-
-
-@inlined
-def second_of_few(
-    variables: Variables, slots: Slots, active: int, row: Singles, top: float, own: float
-) -> tuple[float, int]:
-    """`choose_second` for one block of slots."""
-    most, best, widest = -1.0, 0, 0.0
-    for rank in range(active):
-        slot = np.uint64(variables.slot_of[np.uint64(variables.order[rank])])
-        gap = top - slots.scores[slot]
-        if slots.can_fall[0] >> slot & 1 and gap > 0:
-            widest = max(widest, gap)
-            curvature = (slots.diagonal[slot] + own) - 2.0 * row[slot]
-            gain = gap * gap / (curvature if curvature > 0 else TINY_CURVATURE)
-            if gain >= most:
-                most, best = gain, rank
-    return widest if most >= 0 else 0.0, best
+    return largest(widest) if gain >= 0 else 0.0, gain, rank

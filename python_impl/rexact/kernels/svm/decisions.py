@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints
 from rexact.kernels.jit import inlined, kernel
 from rexact.kernels.simd.memory import store
 from rexact.kernels.simd.sixteen import LANES, load, spread
@@ -22,8 +22,8 @@ from rexact.kernels.svm.functions import (
 class Expansion(NamedTuple):
     """A sum over support vectors for each pair of classes. Regression has one group and one sum."""
 
-    vectors: Doubles  # grouped by class
-    coefs: Doubles  # a row for each vector, a column for each other class
+    vectors: Doubles2D  # grouped by class
+    coefs: Doubles2D  # a row for each vector, a column for each other class
     group_sizes: Ints
     rho: Doubles
 
@@ -35,7 +35,7 @@ def _pair_number(group: int, column: int, groups: int) -> int:
 
 
 @inlined
-def _measure(function: Kernel, tile: Doubles, vectors: Doubles, vector: int) -> Lanes:
+def _measure(function: Kernel, tile: Doubles, vectors: Doubles2D, vector: int) -> Lanes:
     measure = spread(0.0)
     if function.kind == RADIAL:
         for feature in range(vectors.shape[1]):
@@ -73,7 +73,7 @@ def _error_bound(model: Expansion) -> float:
 
 
 @kernel
-def decide(function: Kernel, model: Expansion, x: Doubles, decisions: Doubles) -> None:
+def decide(function: Kernel, model: Expansion, x: Doubles2D, decisions: Doubles2D) -> None:
     """Fill in a row of `decisions` for each row of x. Their signs are exactly libsvm's."""
     rows, features = x.shape
     tile, sums = np.empty(features * LANES), np.empty(len(model.rho) * LANES)
@@ -96,7 +96,7 @@ def decide(function: Kernel, model: Expansion, x: Doubles, decisions: Doubles) -
 
 
 @kernel
-def vote(decisions: Doubles, labels: Ints, winners: Ints) -> None:
+def vote(decisions: Doubles2D, labels: Ints, winners: Ints) -> None:
     """Fill in the label of the class that wins most pairs. Ties go to the earliest class."""
     votes = np.empty(len(labels), np.int64)
     for row in range(len(decisions)):

@@ -1,25 +1,23 @@
-"""libsvm's folds, and the held-out decision values from which each pair of classes learns probabilities."""
+"""libsvm's folds: the problems that each poses, and its predictions for the rows that it holds out.
+
+A whole fit is a fold that holds out nothing. Each numbers the classes by first appearance in its own rows.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
 from rexact.kernels.jit import allocating, inlined, kernel
-from rexact.kernels.svm.decisions import Expansion, decide
+from rexact.kernels.svm.decisions import Expansion, decide, vote
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.pairs import Classes, copy_row, member_of_pair, pair_sizes
-
-FOLDS = 5
+from rexact.kernels.svm.pairs import Problems, copy_row, most_rows
 
 
-class PairFolds(NamedTuple):
-    """The rows of many pairs of classes, pair after pair."""
-
-    rows: Ints  # within a pair, the first class and then the second
-    limits: Ints  # for each pair: where it starts, where its second class starts, and where it ends
-    shuffled: Ints  # each pair's positions in `rows`, of which each fold holds out a stretch
-    training: Classes  # the two sides of each fold of each pair
+class Folds(NamedTuple):
+    problems: Problems
+    labels: Ints  # the level of each group
+    firsts: Ints2D  # each fold's first group and first pair, and then the ends
 
 
 @kernel
@@ -31,61 +29,115 @@ def shuffle(order: Ints, uniforms: Doubles) -> None:
 
 
 @inlined
-def _held_out(start: int, end: int, fold: int) -> tuple[int, int]:
-    return start + fold * (end - start) // FOLDS, start + (fold + 1) * (end - start) // FOLDS
+def _group_rows(codes: Ints, rows: Ints, members: Ints, starts: Ints, labels: Ints, scratch: Ints2D) -> int:
+    """List the rows by class from `starts[0]` on, and fill in the later starts. Returns how many classes."""
+    sizes, cursors, count = scratch[0], scratch[1], 0
+    for level in range(len(sizes)):
+        sizes[level] = 0
+    for k in range(len(rows)):
+        if sizes[codes[rows[k]]] == 0:
+            labels[count] = codes[rows[k]]
+            count += 1
+        sizes[codes[rows[k]]] += 1
+    for group in range(count):
+        cursors[labels[group]], starts[group + 1] = starts[group], starts[group] + sizes[labels[group]]
+    for k in range(len(rows)):
+        members[cursors[codes[rows[k]]]] = rows[k]
+        cursors[codes[rows[k]]] += 1
+    return count
+
+
+@inlined
+def set_pair(pairs: Ints2D, pair: int, offset: int, first: int, second: int) -> None:
+    """Of two groups, counted from `offset`. A group has a column of coefficients for each other one."""
+    pairs[pair, 0], pairs[pair, 1] = offset + first, offset + second
+    pairs[pair, 2], pairs[pair, 3] = max(second - 1, 0), first
 
 
 @kernel
-def deal_folds(classes: Classes, pairs: Ints, uniforms: Doubles, folds: PairFolds) -> None:
-    """Fill in the lists of `folds`."""
-    rows, limits, shuffled, training = folds
-    start = count = training.starts[0] = 0
-    for pair in range(len(pairs)):
-        first, second = pairs[pair, 0], pairs[pair, 1]
-        size, both = pair_sizes(classes.starts, first, second)
-        middle, end = start + size, start + both
-        limits[pair, 0], limits[pair, 1], limits[pair, 2] = start, middle, end
-        for k in range(start, end):
-            rows[k] = classes.members[member_of_pair(classes.starts, first, second, k - start)]
-            shuffled[k] = k
-        shuffle(shuffled[start:end], uniforms[start:end])
-        for side in range(2 * FOLDS):
-            low, high = _held_out(start, end, side // 2)
-            for k in range(start, end):
-                if not low <= k < high and (shuffled[k] >= middle) == side % 2:
-                    training.members[count] = rows[shuffled[k]]
-                    count += 1
-            training.starts[2 * FOLDS * pair + side + 1] = count
-        start = end
+def deal_folds(codes: Ints, classes: int, order: Ints, limits: Ints) -> Folds:
+    """Fold k holds out `order[limits[k] : limits[k + 1]]`.
+
+    `classes` is the number of distinct codes, or 0 if all rows form one group that is paired with itself.
+    """
+    count, groups = len(limits) - 1, max(classes, 1)
+    members, starts = np.empty(count * len(order), np.int64), np.zeros(count * groups + 1, np.int64)
+    pairs = np.empty((count * max(groups * (groups - 1) // 2, 1), 4), np.int64)
+    labels, firsts = np.empty(count * groups, np.int64), np.zeros((count + 1, 2), np.int64)
+    rows, scratch = np.empty(len(order), np.int64), np.empty((2, codes.max() + 1), np.int64)
+    offset = pair = 0
+    for fold in range(count):
+        held_out = limits[fold + 1] - limits[fold]
+        for k in range(len(order) - held_out):
+            rows[k] = order[k if k < limits[fold] else k + held_out]
+        groups = _group_rows(
+            codes, rows[: len(order) - held_out], members, starts[offset:], labels[offset:], scratch
+        )
+        for first in range(groups):
+            for second in range(first + (classes > 0), groups):
+                set_pair(pairs, pair, offset, first, second)
+                pair += 1
+        offset += groups
+        firsts[fold + 1, 0], firsts[fold + 1, 1] = offset, pair
+    coefs, pairs = np.zeros((starts[offset], classes - 1 if classes else 1)), pairs[:pair]
+    return Folds(
+        Problems(members, starts, pairs, coefs, np.empty(pair), most_rows(starts, pairs)), labels, firsts
+    )
+
+
+@inlined
+def _is_support(coefs: Doubles2D, member: int) -> bool:
+    found = False
+    for column in range(coefs.shape[1]):
+        found |= abs(coefs[member, column]) > 0
+    return found
+
+
+@kernel
+def support_of(x: Doubles2D, folds: Folds, fold: int) -> tuple[Expansion, Ints]:
+    """A solved fold's support vectors with their coefficients, and their rows."""
+    problems, first, end = folds.problems, folds.firsts[fold, 0], folds.firsts[fold + 1, 0]
+    rho = problems.rho[folds.firsts[fold, 1] : folds.firsts[fold + 1, 1]]
+    sizes, support = (
+        np.zeros(end - first, np.int64),
+        np.empty(problems.starts[end] - problems.starts[first], np.int64),
+    )
+    count = 0
+    for group in range(first, end):
+        for member in range(problems.starts[group], problems.starts[group + 1]):
+            if _is_support(problems.coefs, member):
+                support[count] = member
+                count += 1
+                sizes[group - first] += 1
+    vectors, index = np.empty((count, x.shape[1])), np.empty(count, np.int64)
+    coefs = np.empty((count, max(end - first - 1, min(len(rho), 1))))
+    for k in range(count):
+        index[k] = problems.members[support[k]]
+        copy_row(x, index[k], vectors, k)
+        for column in range(coefs.shape[1]):
+            coefs[k, column] = problems.coefs[support[k], column]
+    return Expansion(vectors, coefs, sizes, rho), index
 
 
 @allocating
-def _machine_of(training: Classes, problem: int, rho: Doubles) -> Expansion:
-    start, end = training.starts[2 * problem], training.starts[2 * problem + 2]
-    vectors, coefs = np.empty((end - start, training.x.shape[1])), np.empty((end - start, 1))
-    group_sizes, count = np.empty(1, np.int64), 0
-    for member in range(start, end):
-        if training.coefs[member, 0] != 0:
-            copy_row(training.x, training.members[member], vectors, count)
-            coefs[count, 0] = training.coefs[member, 0]
-            count += 1
-    group_sizes[0] = count
-    return Expansion(vectors[:count], coefs[:count], group_sizes, rho[problem : problem + 1])
+def decide_rows(function: Kernel, x: Doubles2D, folds: Folds, fold: int, rows: Ints) -> Doubles2D:
+    model, new = support_of(x, folds, fold)[0], np.empty((len(rows), x.shape[1]))
+    for k in range(len(rows)):
+        copy_row(x, rows[k], new, k)
+    decisions = np.empty((len(rows), len(model.rho)))
+    decide(function, model, new, decisions)
+    return decisions
 
 
 @kernel
-def decide_held_out(
-    function: Kernel, folds: PairFolds, rho: Doubles, problems: Ints, decisions: Doubles
+def predict_held_out(
+    function: Kernel, x: Doubles2D, folds: Folds, votes: bool, order: Ints, limits: Ints, predicted: Doubles
 ) -> None:
-    """Fill in `decisions`, by position in `folds.rows`. A problem is FOLDS * pair + fold."""
-    rows, limits, shuffled, training = folds
-    for problem in problems:
-        low, high = _held_out(limits[problem // FOLDS, 0], limits[problem // FOLDS, 2], problem % FOLDS)
-        x, found = np.empty((high - low, training.x.shape[1])), np.empty((high - low, 1))
-        for k in range(low, high):
-            copy_row(training.x, rows[shuffled[k]], x, k - low)
-        decide(function, _machine_of(training, problem, rho), x, found)
-        firsts, both = pair_sizes(training.starts, 2 * problem, 2 * problem + 1)
-        for k in range(low, high):
-            # A fold that trains on one class gives every row to it.
-            decisions[shuffled[k]] = -1.0 if firsts == 0 else 1.0 if firsts == both else found[k - low, 0]
+    """Fill in each held-out row's level by `votes`, or else its decision value."""
+    for fold in range(len(limits) - 1):
+        rows = order[limits[fold] : limits[fold + 1]]
+        decisions, winners = decide_rows(function, x, folds, fold, rows), np.empty(len(rows), np.int64)
+        if votes:
+            vote(decisions, folds.labels[folds.firsts[fold, 0] : folds.firsts[fold + 1, 0]], winners)
+        for k in range(len(rows)):
+            predicted[rows[k]] = winners[k] if votes else decisions[k, 0]

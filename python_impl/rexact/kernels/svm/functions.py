@@ -32,6 +32,7 @@ class Kernel(NamedTuple):
     gamma: float
     coef0: float
     degree: int
+    shortcuts: bool = True  # whether `quick_values` may approximate, and the solver take dense steps
 
 
 @inlined
@@ -73,6 +74,8 @@ def exact_values(function: Kernel, measure: Lanes) -> Lanes:
 
 @inlined
 def quick_values(function: Kernel, measure: Lanes) -> Lanes:
+    if not function.shortcuts:
+        return exact_values(function, measure)
     if function.kind == RADIAL:
         power, excess = _exp_parts(measure * -function.gamma)
         return multiply_add(power, excess, power)
@@ -86,4 +89,4 @@ def quick_values(function: Kernel, measure: Lanes) -> Lanes:
 @inlined
 def is_approximated(function: Kernel) -> bool:
     """Whether `quick_values` can differ from `exact_values`. If so, the true values lie within [-1, 1]."""
-    return function.kind >= RADIAL
+    return function.shortcuts and function.kind >= RADIAL

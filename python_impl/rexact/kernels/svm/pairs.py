@@ -1,31 +1,50 @@
-"""One class against another, for many pairs in one call: with many classes, each fit takes microseconds."""
+"""Many problems in one call, such as every pair of classes in every fold: each may take microseconds."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.jit import inlined, kernel
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
+from rexact.kernels.jit import inlined, kernel, step
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, RESUME, pose_classes, solve
+from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, RESUME, solve
+from rexact.kernels.svm.tasks import is_regression, pose
 from rexact.kernels.svm.workspace import Settings, Variables, Workspace
 
 
-class Classes(NamedTuple):
-    """Lists of data rows. A row may be a member of several."""
+class Cases(NamedTuple):
+    x: Doubles2D
+    y: Doubles  # the response, or the level of the class
+    costs: Doubles
 
-    x: Doubles
-    costs: Doubles  # by row
-    members: Ints  # the rows, class after class
-    starts: Ints  # of each class in `members`, and then the end
-    coefs: Doubles  # the results, by member: a column for each other class, or one if each has one rival
+
+class Problems(NamedTuple):
+    """Groups of data rows, and the pairs of them to separate. A row may be a member of several groups.
+
+    A regression, or one class alone, is a group paired with itself.
+    """
+
+    members: Ints  # the rows, group after group
+    starts: Ints  # of each group in `members`, and then the end
+    pairs: Ints2D  # the two groups, and the column of `coefs` for each
+    coefs: Doubles2D  # the results, by member
+    rho: Doubles  # and by pair
+    most_rows: int  # in any pair
 
 
 @inlined
 def pair_sizes(starts: Ints, first: int, second: int) -> tuple[int, int]:
-    """The members of the first class, and those of both."""
+    """The members of the first group, and those of both."""
     size = starts[first + 1] - starts[first]
-    return size, size + starts[second + 1] - starts[second]
+    return size, size if first == second else size + starts[second + 1] - starts[second]
+
+
+@step
+def most_rows(starts: Ints, pairs: Ints2D) -> int:
+    most = 0
+    for pair in range(len(pairs)):
+        most = max(most, pair_sizes(starts, pairs[pair, 0], pairs[pair, 1])[1])
+    return most
 
 
 @inlined
@@ -35,44 +54,75 @@ def member_of_pair(starts: Ints, first: int, second: int, k: int) -> int:
 
 
 @inlined
-def copy_row(x: Doubles, row: int, out: Doubles, place: int) -> None:
+def copy_row(x: Doubles2D, row: int, out: Doubles2D, place: int) -> None:
     for column in range(x.shape[1]):
-        out[place, column] = x[row, column]
+        out[np.uint64(place), column] = x[np.uint64(row), column]
 
 
-@kernel
-def separate_pairs(
+@step
+def _solve_pair(
     room: Workspace,
     function: Kernel,
     settings: Settings,
     stage: int,
-    classes: Classes,
-    pairs: Ints,
-    rho: Doubles,
+    cases: Cases,
+    problems: Problems,
+    pair: int,
+    scratch: Doubles2D,
+) -> int:
+    starts, first, second, old = (
+        problems.starts,
+        problems.pairs[pair, 0],
+        problems.pairs[pair, 1],
+        room.variables,
+    )
+    size, rows = pair_sizes(starts, first, second)
+    order = old.order[: 2 * rows if is_regression(settings) else rows]
+    variables = Variables(old.signs, old.bounds, old.targets, old.values, old.scores, order, old.slot_of)
+    work = Workspace(
+        room.x[:rows],
+        variables,
+        room.slots,
+        room.whole,
+        room.packed,
+        room.accumulators,
+        room.dense,
+        room.progress,
+    )
+    y, costs, coefs = scratch[0], scratch[1], scratch[2][:rows]
+    if stage != RESUME:
+        for k in range(rows):
+            row = problems.members[member_of_pair(starts, first, second, k)]
+            y[k], costs[k] = (
+                cases.y[row] if is_regression(settings) else 1 - 2 * (k >= size),
+                cases.costs[row],
+            )
+            copy_row(cases.x, row, work.x, k)
+        pose(variables, settings, y, costs)
+    state, problems.rho[pair] = solve(work, function, settings, stage, coefs)
+    for k in range(rows):
+        problems.coefs[member_of_pair(starts, first, second, k), problems.pairs[pair, 2 + (k >= size)]] = (
+            coefs[k]
+        )
+    return state
+
+
+@kernel
+def solve_pairs(
+    room: Workspace,
+    function: Kernel,
+    settings: Settings,
+    stage: int,
+    cases: Cases,
+    problems: Problems,
+    start: int,
+    stop: int,
 ) -> tuple[int, int]:
     """Stop at the first pair that `solve` leaves in a state other than CONVERGED. Gives both."""
-    starts, old = classes.starts, room.variables
-    is_first, costs, coefs = np.empty(len(room.x), np.bool_), np.empty(len(room.x)), np.empty(len(room.x))
-    for pair in range(len(pairs)):
-        first, second = pairs[pair, 0], pairs[pair, 1]
-        size, rows = pair_sizes(starts, first, second)
-        variables = Variables(
-            old.signs, old.bounds, old.targets, old.values, old.scores, old.order[:rows], old.slot_of
-        )
-        work = Workspace(
-            room.x[:rows], variables, room.slots, room.whole, room.packed, room.accumulators, room.progress
-        )
-        for k in range(rows):
-            row = classes.members[member_of_pair(starts, first, second, k)]
-            is_first[k], costs[k] = k < size, classes.costs[row]
-            copy_row(classes.x, row, work.x, k)
-        if stage != RESUME:
-            pose_classes(variables, is_first, costs)
-        state, rho[pair] = solve(work, function, settings, stage, coefs[:rows])
-        for k in range(rows):
-            column = min(second - 1 if k < size else first, classes.coefs.shape[1] - 1)
-            classes.coefs[member_of_pair(starts, first, second, k), column] = coefs[k]
+    scratch = np.empty((3, len(room.x)))
+    for pair in range(start, stop):
+        state = _solve_pair(room, function, settings, stage, cases, problems, pair, scratch)
         if state != CONVERGED:
             return state, pair
         stage = NEW_DATA
-    return CONVERGED, len(pairs) - 1
+    return CONVERGED, stop - 1

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from rexact.kernels.arrays import Doubles, Flags
+from rexact.kernels.arrays import Doubles, Doubles2D, Flags
 from rexact.kernels.jit import kernel
 from rexact.kernels.sums import plain_mean, total_of_squares
 
 
 @kernel
-def measure_columns(x: Doubles, scaled: Flags, centres: Doubles, scales: Doubles) -> int:
+def measure_columns(x: Doubles2D, scaled: Flags, centres: Doubles, scales: Doubles) -> int:
     """Give the first scaled column that does not vary, or -1. A column that is not scaled gets 0 and 1."""
     rows, features = x.shape
     values = np.empty(rows)
@@ -31,7 +31,7 @@ def measure_columns(x: Doubles, scaled: Flags, centres: Doubles, scales: Doubles
 
 
 @kernel
-def rescale(x: Doubles, centres: Doubles, scales: Doubles, out: Doubles) -> None:
+def rescale(x: Doubles2D, centres: Doubles, scales: Doubles, out: Doubles2D) -> None:
     for row in range(x.shape[0]):
         for column in range(x.shape[1]):
             out[row, column] = (x[row, column] - centres[column]) / scales[column]

@@ -7,42 +7,59 @@ from rexact.kernels.simd.memory import store
 from rexact.kernels.simd.sixteen import LANES, spread
 from rexact.kernels.svm.functions import Kernel
 from rexact.kernels.svm.rows import fetch_row, fill_diagonal, padded, reset_cache, subtract_row
-from rexact.kernels.svm.steps import freedom, mark_freedom, row_of
-from rexact.kernels.svm.workspace import ACTIVE, PACKED, SLOTS, Slots, Variables, Workspace
+from rexact.kernels.svm.steps import freedom, is_free, mark_freedom, row_of
+from rexact.kernels.svm.workspace import (
+    ACTIVE,
+    DENSE_ROWS,
+    NEGATIVE_MASKS,
+    PACKED,
+    SLOTS,
+    Slots,
+    Variables,
+    Workspace,
+)
 
 _PACK_BELOW = 0.7
 
+Extremes = tuple[float, float]
+"""The highest score that can rise and the lowest that can fall."""
+
 
 @step
-def extreme_scores(variables: Variables, active: int) -> tuple[float, float]:
-    """The highest score that can rise and the lowest that can fall."""
-    top, bottom = -np.inf, np.inf
+def extreme_scores(variables: Variables, active: int, by_sign: bool) -> tuple[Extremes, Extremes]:
+    """For judging positive variables and negative ones: each among its own sign, or both among all."""
+    bottom = negative_bottom = np.inf
+    top = negative_top = -np.inf
     for rank in range(active):
         k = variables.order[rank]
         can_rise, can_fall = freedom(variables, k)
-        top = max(top, variables.scores[k] if can_rise else -np.inf)
-        bottom = min(bottom, variables.scores[k] if can_fall else np.inf)
-    return top, bottom
+        high, low = variables.scores[k] if can_rise else -np.inf, variables.scores[k] if can_fall else np.inf
+        if by_sign and variables.signs[k] < 0:
+            negative_top, negative_bottom = max(negative_top, high), min(negative_bottom, low)
+        else:
+            top, bottom = max(top, high), min(bottom, low)
+    return (top, bottom), (negative_top, negative_bottom) if by_sign else (top, bottom)
 
 
 @inlined
-def _is_idle(variables: Variables, rank: int, top: float, bottom: float) -> bool:
+def _is_idle(variables: Variables, rank: int, extremes: tuple[Extremes, Extremes]) -> bool:
     k = variables.order[rank]
     can_rise, can_fall = freedom(variables, k)
+    top, bottom = extremes[0] if variables.signs[k] > 0 else extremes[1]
     return bool(
-        (not can_rise and variables.scores[k] > top) or (not can_fall and variables.scores[k] < bottom)
+        (not can_rise) & (variables.scores[k] > top) | (not can_fall) & (variables.scores[k] < bottom)
     )
 
 
 @step
-def set_aside_idle(variables: Variables, active: int, top: float, bottom: float) -> int:
-    """Swap idle variables to the end of the active stretch, and give its new length."""
+def set_aside_idle(variables: Variables, active: int, extremes: tuple[Extremes, Extremes]) -> int:
+    """Swap idle variables to the end of the active ones, and give how many are left."""
     order = variables.order
     rank = 0
     while rank < active:
-        if _is_idle(variables, rank, top, bottom):
+        if _is_idle(variables, rank, extremes):
             active -= 1
-            while active > rank and _is_idle(variables, active, top, bottom):
+            while active > rank and _is_idle(variables, active, extremes):
                 active -= 1
             order[rank], order[active] = order[active], order[rank]
         rank += 1
@@ -57,17 +74,19 @@ def save_scores(variables: Variables, slots: Slots, active: int) -> None:
 
 
 @step
-def fill_slots(variables: Variables, slots: Slots, active: int, count: int) -> None:
+def fill_slots(work: Workspace) -> None:
     """Only active variables can be chosen. The other slots' scores drift, and nobody reads them."""
-    for block in range(count // LANES):
-        slots.can_rise[block] = slots.can_fall[block] = 0
+    variables, slots = work.variables, work.slots
+    for block in range(work.progress[SLOTS] // LANES):
+        for masks in (block, block + work.progress[NEGATIVE_MASKS]):
+            slots.can_rise[masks] = slots.can_fall[masks] = 0
         store(slots.scores, block * LANES, spread(0.0))
         store(slots.ranks, block * LANES, spread(0.0))
-    for rank in range(active):
+    for rank in range(work.progress[ACTIVE]):
         k = variables.order[rank]
         slots.scores[variables.slot_of[k]] = variables.scores[k]
         slots.ranks[variables.slot_of[k]] = rank
-        mark_freedom(variables, slots, k)
+        mark_freedom(work, k)
 
 
 @inlined
@@ -96,6 +115,17 @@ def pack_if_sparse(work: Workspace, function: Kernel) -> None:
     work.progress[SLOTS], work.progress[PACKED] = padded(active), 1
 
 
+@inlined
+def subtract_variable(work: Workspace, function: Kernel, k: int) -> int:
+    """From the score in every slot, while none is packed. Returns where its kernel row starts."""
+    start = fetch_row(work.whole, work.x, function, row_of(k, len(work.x)))
+    for slot in range(0, work.progress[SLOTS], padded(len(work.x))):
+        subtract_row(
+            work.slots.scores[slot:], work.whole, start, work.variables.signs[k] * work.variables.values[k]
+        )
+    return start
+
+
 @step
 def restore(work: Workspace, function: Kernel) -> None:
     """Rebuild the scores of the inactive variables, and make them active. The slots are left to be filled."""
@@ -108,11 +138,9 @@ def restore(work: Workspace, function: Kernel) -> None:
         rebuilt[variables.slot_of[k]] = work.accumulators[row_of(k, rows)] + variables.targets[k]
     for rank in range(active):
         k = variables.order[rank]
-        if 0 < variables.values[k] < variables.bounds[k]:
-            start = fetch_row(work.whole, work.x, function, row_of(k, rows))
-            for slot in range(0, work.progress[SLOTS], padded(rows)):
-                subtract_row(rebuilt[slot:], work.whole, start, variables.signs[k] * variables.values[k])
+        if is_free(variables, k):
+            subtract_variable(work, function, k)
     for rank in range(active, count):
         k = variables.order[rank]
         variables.scores[k] = rebuilt[variables.slot_of[k]]
-    work.progress[ACTIVE] = count
+    work.progress[ACTIVE], work.progress[DENSE_ROWS] = count, 0

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints2D
 from rexact.kernels.jit import kernel, step
 
 _RIDGE = 1e-12
@@ -65,7 +65,7 @@ def _best_line(decisions: Doubles, firsts: int) -> tuple[float, float]:
 
 
 @kernel
-def fit_sigmoids(decisions: Doubles, limits: Ints, lines: Doubles) -> None:
+def fit_sigmoids(decisions: Doubles, limits: Ints2D, lines: Doubles2D) -> None:
     """Fill in a row (A, B) of `lines` for each pair of classes. `limits` are those of `PairFolds`."""
     for pair in range(len(limits)):
         start, middle, end = limits[pair, 0], limits[pair, 1], limits[pair, 2]

@@ -2,10 +2,12 @@
 
 import math
 
-from rexact.kernels.arrays import Doubles, Flags
+from rexact.kernels.arrays import Doubles
 from rexact.kernels.jit import inlined, kernel, step
+from rexact.kernels.svm.dense_steps import take_dense_steps
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.rows import padded, reset_cache
+from rexact.kernels.svm.nu_steps import take_nu_steps
+from rexact.kernels.svm.rows import padded, reset_cache, subtract_row
 from rexact.kernels.svm.shrinking import (
     extreme_scores,
     fill_slots,
@@ -13,14 +15,21 @@ from rexact.kernels.svm.shrinking import (
     restore,
     save_scores,
     set_aside_idle,
+    subtract_variable,
     unpack,
 )
-from rexact.kernels.svm.steps import row_of, take_steps
+from rexact.kernels.svm.steps import is_free, take_steps
 from rexact.kernels.svm.workspace import (
     ACTIVE,
+    C_CLASSIFICATION,
     COUNTDOWN,
+    DENSE_ROWS,
+    EPS_REGRESSION,
+    FEW,
+    NEGATIVE_MASKS,
+    NU_CLASSIFICATION,
+    NU_REGRESSION,
     RESTORED,
-    SLOTS,
     STEPS,
     Settings,
     Variables,
@@ -34,69 +43,81 @@ _STEP_CAP = 10_000_000
 _WORK_PER_CALL = 2**31
 
 
-@kernel
-def pose_classes(variables: Variables, is_first: Flags, costs: Doubles) -> None:
-    """The list holds the first class, then the other."""
-    rank = 0
-    for wanted in (True, False):
-        for k in range(len(variables.order)):
-            if is_first[k] == wanted:
-                variables.signs[k] = variables.targets[k] = 1.0 if wanted else -1.0
-                variables.bounds[k] = costs[k]
-                variables.order[rank] = k
-                rank += 1
-
-
-@kernel
-def pose_regression(variables: Variables, y: Doubles, cost: float, epsilon: float) -> None:
-    rows = len(y)
-    for k in range(2 * rows):
-        variables.signs[k] = 1.0 if k < rows else -1.0
-        variables.targets[k] = y[row_of(k, rows)] - variables.signs[k] * epsilon
-        variables.bounds[k] = cost
-        variables.order[k] = k
+@inlined
+def _is_nu(settings: Settings) -> bool:
+    return settings.task in (NU_CLASSIFICATION, NU_REGRESSION)
 
 
 @step
-def _start(work: Workspace, function: Kernel, is_new_data: bool) -> None:
-    variables, rows, count = work.variables, len(work.x), len(work.variables.order)
+def _apply_first_values(work: Workspace, function: Kernel) -> None:
+    variables, count = work.variables, len(work.variables.order)
+    fill_slots(work)
+    for rank in range(count):
+        k = variables.order[rank]
+        if variables.values[k] > 0:
+            start = subtract_variable(work, function, k)
+            if variables.values[k] >= variables.bounds[k]:
+                subtract_row(work.accumulators, work.whole, start, variables.signs[k] * variables.bounds[k])
+    save_scores(variables, work.slots, count)
+
+
+@inlined
+def _start(work: Workspace, function: Kernel, settings: Settings, is_new_data: bool) -> None:
+    variables, progress, rows, count = work.variables, work.progress, len(work.x), len(work.variables.order)
     if is_new_data:
         for row in range(rows):
             work.whole.columns[row] = row
         reset_cache(work.whole, work.x, rows)
     for k in range(count):
-        variables.values[k], variables.scores[k] = 0.0, variables.targets[k]
+        variables.scores[k] = variables.targets[k]
     for column in range(padded(rows)):
         work.accumulators[column] = 0.0
-    work.progress[ACTIVE], work.progress[COUNTDOWN] = count, min(count, _STEPS_BETWEEN_PASSES)
-    work.progress[STEPS] = work.progress[RESTORED] = 0
+    progress[ACTIVE], progress[COUNTDOWN] = count, min(count, _STEPS_BETWEEN_PASSES)
+    progress[STEPS] = progress[RESTORED] = progress[DENSE_ROWS] = 0
+    progress[NEGATIVE_MASKS] = len(work.slots.can_rise) // 2 if _is_nu(settings) else 0
     unpack(work, function)
+    if settings.task not in (C_CLASSIFICATION, EPS_REGRESSION):
+        _apply_first_values(work, function)
 
 
-@step(inline="always")
-def _shrink(work: Workspace, function: Kernel, tolerance: float) -> None:
-    top, bottom = extreme_scores(work.variables, work.progress[ACTIVE])
-    if not work.progress[RESTORED] and top - bottom <= 10 * tolerance:
+@inlined
+def _shrink(work: Workspace, function: Kernel, settings: Settings) -> None:
+    extremes = extreme_scores(work.variables, work.progress[ACTIVE], _is_nu(settings))
+    gap = max(extremes[0][0] - extremes[0][1], extremes[1][0] - extremes[1][1])
+    if not work.progress[RESTORED] and gap <= 10 * settings.tolerance:
         work.progress[RESTORED] = 1
         restore(work, function)
-    work.progress[ACTIVE] = set_aside_idle(work.variables, work.progress[ACTIVE], top, bottom)
-    pack_if_sparse(work, function)
+    left = set_aside_idle(work.variables, work.progress[ACTIVE], extremes)
+    if left < work.progress[ACTIVE]:
+        work.progress[ACTIVE], work.progress[DENSE_ROWS] = left, 0
+        pack_if_sparse(work, function)
 
 
-@step
+@inlined
+def _take_some_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
+    if function.shortcuts and 0 < work.progress[ACTIVE] <= FEW and not _is_nu(settings):
+        return take_dense_steps(work, function, settings, limit)
+    fill_slots(work)
+    if _is_nu(settings):
+        taken = take_nu_steps(work, function, settings, limit)
+    else:
+        taken = take_steps(work, function, settings, limit)
+    save_scores(work.variables, work.slots, work.progress[ACTIVE])
+    return taken
+
+
+@inlined
 def _advance(work: Workspace, function: Kernel, settings: Settings, budget: int) -> int:
-    variables, progress, count = work.variables, work.progress, len(work.variables.order)
+    progress, count = work.progress, len(work.variables.order)
     cap = max(_STEP_CAP, 100 * count)
     pause = progress[STEPS] + budget
     while progress[STEPS] < pause:
         if progress[COUNTDOWN] == 0:
             progress[COUNTDOWN] = min(count, _STEPS_BETWEEN_PASSES)
             if settings.shrinking:
-                _shrink(work, function, settings.tolerance)
+                _shrink(work, function, settings)
         limit = min(progress[COUNTDOWN], min(pause, cap) - progress[STEPS])
-        fill_slots(variables, work.slots, progress[ACTIVE], progress[SLOTS])
-        taken = take_steps(work, function, settings, limit)
-        save_scores(variables, work.slots, progress[ACTIVE])
+        taken = _take_some_steps(work, function, settings, limit)
         progress[STEPS] += taken
         progress[COUNTDOWN] -= taken
         if taken < limit or progress[STEPS] == cap:
@@ -112,33 +133,51 @@ def _advance(work: Workspace, function: Kernel, settings: Settings, budget: int)
 
 
 @inlined
-def _read_solution(variables: Variables, coefs: Doubles) -> float:
+def _threshold(variables: Variables, sign: float, extremes: tuple[float, float]) -> float:
+    """The score at which variables of this sign are free, or those of both if it is 0."""
+    total, free = 0.0, 0
+    for rank in range(len(variables.order)):
+        k = variables.order[rank]
+        if is_free(variables, k) and variables.signs[k] != -sign:
+            total += variables.scores[k]
+            free += 1
+    return total / free if free else (extremes[0] + extremes[1]) / 2
+
+
+@inlined
+def _read_solution(variables: Variables, settings: Settings, coefs: Doubles) -> float:
     """Fill in each data row's coefficient, and give rho."""
-    rows, count = len(coefs), len(variables.order)
+    rows, count, margin = len(coefs), len(variables.order), 1.0
+    extremes = extreme_scores(variables, count, _is_nu(settings))
+    rho = -_threshold(variables, 1.0 if _is_nu(settings) else 0.0, extremes[0])
+    if _is_nu(settings):
+        positive, negative = -rho, _threshold(variables, -1.0, extremes[1])
+        rho = -(positive + negative) / 2
+        margin = (negative - positive) / 2 if settings.task == NU_CLASSIFICATION else 1.0
     for row in range(rows):
-        coefs[row] = variables.signs[row] * variables.values[row]
+        coefs[row] = variables.values[row] * (variables.signs[row] / margin)
         if count > rows:
             coefs[row] -= variables.values[rows + row]
-    total, free = 0.0, 0
-    for rank in range(count):
-        k = variables.order[rank]
-        if 0 < variables.values[k] < variables.bounds[k]:
-            total -= variables.scores[k]
-            free += 1
-    top, bottom = extreme_scores(variables, count)
-    return total / free if free else (-top - bottom) / 2
+    return rho / margin
 
 
-@kernel
+@step
 def solve(
     work: Workspace, function: Kernel, settings: Settings, stage: int, coefs: Doubles
 ) -> tuple[int, float]:
     """Work for a fraction of a second on the problem posed in `work.variables`. Gives the state and rho."""
     if stage != RESUME:
-        _start(work, function, stage == NEW_DATA)
+        _start(work, function, settings, stage == NEW_DATA)
     rows, features = work.x.shape
     state = _advance(work, function, settings, 1 + _WORK_PER_CALL // (padded(rows) * (features + 16)))
     for k in range(len(work.variables.order)):
         if not math.isfinite(work.variables.scores[k]):
             state = OVERFLOWED
-    return state, _read_solution(work.variables, coefs)
+    return state, _read_solution(work.variables, settings, coefs)
+
+
+@kernel
+def solve_problem(
+    work: Workspace, function: Kernel, settings: Settings, stage: int, coefs: Doubles
+) -> tuple[int, float]:
+    return solve(work, function, settings, stage, coefs)

@@ -1,22 +1,15 @@
 """Sequential minimal optimisation: choose a pair of variables, solve for the two, update every score."""
 
+from typing import Any
+
 import numpy as np
 
 from rexact.kernels.jit import inlined, step
 from rexact.kernels.simd.sixteen import LANES
-from rexact.kernels.svm.choice import (
-    FEW,
-    TINY_CURVATURE,
-    choose_first,
-    choose_second,
-    first_of_few,
-    second_of_few,
-    update,
-    update_and_choose_first,
-)
+from rexact.kernels.svm.choice import TINY_CURVATURE, choose_first, choose_second, update_and_choose_first
 from rexact.kernels.svm.functions import Kernel
-from rexact.kernels.svm.rows import WIDTH, copy_from_whole, fetch_row, subtract_row
-from rexact.kernels.svm.workspace import ACTIVE, PACKED, SLOTS, Settings, Slots, Variables, Workspace
+from rexact.kernels.svm.rows import WIDTH, Cache, copy_from_whole, fetch_row, subtract_row
+from rexact.kernels.svm.workspace import NEGATIVE_MASKS, PACKED, SLOTS, Settings, Variables, Workspace
 
 
 @inlined
@@ -27,9 +20,16 @@ def freedom(variables: Variables, k: int) -> tuple[bool, bool]:
 
 
 @inlined
-def mark_freedom(variables: Variables, slots: Slots, k: int) -> None:
+def is_free(variables: Variables, k: Any) -> bool:
+    return bool((variables.values[k] > 0) & (variables.values[k] < variables.bounds[k]))
+
+
+@inlined
+def mark_freedom(work: Workspace, k: int) -> None:
+    variables, slots = work.variables, work.slots
     can_rise, can_fall = freedom(variables, k)
     block, lane = variables.slot_of[k] // LANES, variables.slot_of[k] % LANES
+    block += work.progress[NEGATIVE_MASKS] * (variables.signs[k] < 0)
     slots.can_rise[block] = slots.can_rise[block] & ~(1 << lane) | can_rise << lane
     slots.can_fall[block] = slots.can_fall[block] & ~(1 << lane) | can_fall << lane
 
@@ -40,7 +40,7 @@ def row_of(variable: int, rows: int) -> int:
 
 
 @inlined
-def _kernel_row(work: Workspace, function: Kernel, row: int) -> int:
+def kernel_row(work: Workspace, function: Kernel, row: int) -> int:
     if not work.progress[PACKED]:
         return fetch_row(work.whole, work.x, function, row)
     copy_from_whole(work.packed, work.whole, work.x, function, row)
@@ -78,56 +78,66 @@ def _clip_alike(x: float, y: float, total: float, x_bound: float, y_bound: float
 
 
 @inlined
-def _move_pair(variables: Variables, i: int, j: int, length: float) -> None:
+def move_pair(variables: Variables, i: Any, j: Any, length: float) -> tuple[float, float]:
+    """Returns the changes in sign * value."""
     signs, values, bounds = variables.signs, variables.values, variables.bounds
-    x, y = values[i] + signs[i] * length, values[j] - signs[j] * length
-    if signs[i] == signs[j]:
-        values[i], values[j] = _clip_alike(x, y, values[i] + values[j], bounds[i], bounds[j])
-    else:
-        values[i], values[j] = _clip_opposite(x, y, values[i] - values[j], bounds[i], bounds[j])
+    old_x, old_y = values[i], values[j]
+    x, y = old_x + signs[i] * length, old_y - signs[j] * length
+    # Asked as one question, this is easier to predict than the signs.
+    if (x < 0) | (y < 0) | (x > bounds[i]) | (y > bounds[j]):
+        if signs[i] == signs[j]:
+            x, y = _clip_alike(x, y, old_x + old_y, bounds[i], bounds[j])
+        else:
+            x, y = _clip_opposite(x, y, old_x - old_y, bounds[i], bounds[j])
+    values[i], values[j] = x, y
+    return signs[i] * (x - old_x), signs[j] * (y - old_y)
+
+
+@inlined
+def solve_for_pair(work: Workspace, cache: Cache, i: int, j: int, row_i: int) -> tuple[float, float]:
+    """`move_pair` as far as pays, for variables in slots."""
+    slots, width = work.slots, cache.counters[WIDTH]
+    slot_i, slot_j = work.variables.slot_of[i], work.variables.slot_of[j]
+    diagonal = slots.diagonal[row_of(slot_i, width)] + slots.diagonal[row_of(slot_j, width)]
+    curvature = diagonal - 2.0 * cache.values[row_i + row_of(slot_j, width)]
+    length = (slots.scores[slot_i] - slots.scores[slot_j]) / (curvature if curvature > 0 else TINY_CURVATURE)
+    changes = move_pair(work.variables, i, j, length)
+    mark_freedom(work, i)
+    mark_freedom(work, j)
+    return changes
+
+
+@inlined
+def update_accumulators(
+    work: Workspace, function: Kernel, settings: Settings, pair: tuple[Any, Any], old: tuple[float, float]
+) -> None:
+    """For the variables that have just reached their upper bound, or left it."""
+    signs, values, bounds = work.variables.signs, work.variables.values, work.variables.bounds
+    for k, before in ((pair[0], old[0]), (pair[1], old[1])):
+        if settings.shrinking and (before >= bounds[k]) != (values[k] >= bounds[k]):
+            factor = signs[k] * (bounds[k] if before < bounds[k] else -bounds[k])
+            start = fetch_row(work.whole, work.x, function, row_of(k, len(work.x)))
+            subtract_row(work.accumulators, work.whole, start, factor)
 
 
 @step
 def take_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
     """The number of steps taken, which is below `limit` only if no active pair is worth another."""
-    variables, slots = work.variables, work.slots
-    signs, values, bounds = variables.signs, variables.values, variables.bounds
-    count, packed = work.progress[SLOTS], work.progress[PACKED] != 0
-    cache = work.packed if packed else work.whole
-    rows, width = len(work.x), cache.counters[WIDTH]
-    active = work.progress[ACTIVE]
-    are_few = count == LANES and active <= FEW
-    top, rank = choose_first(slots, count)
+    variables, slots, count = work.variables, work.slots, work.progress[SLOTS]
+    cache, rows = work.packed if work.progress[PACKED] else work.whole, len(work.x)
+    top, rank = choose_first(slots, count, 0)
     for taken in range(limit):
         if top == -np.inf:
             return taken
         i = variables.order[rank]
-        row_i = _kernel_row(work, function, row_of(i, rows))
-        own = slots.diagonal[row_of(variables.slot_of[i], width)]
-        if are_few:
-            gap, rank = second_of_few(variables, slots, active, cache.values[row_i:], top, own)
-        else:
-            gap, rank = choose_second(slots, count, cache, row_i, top, own)
+        row_i = kernel_row(work, function, row_of(i, rows))
+        own = slots.diagonal[row_of(variables.slot_of[i], cache.counters[WIDTH])]
+        gap, _, rank = choose_second(slots, count, 0, cache, row_i, top, own)
         if not settings.tolerance <= gap < np.inf:
             return taken
         j = variables.order[rank]
-        row_j = _kernel_row(work, function, row_of(j, rows))
-        column = row_of(variables.slot_of[j], width)
-        curvature = (own + slots.diagonal[column]) - 2.0 * cache.values[row_i + column]
-        length = (top - slots.scores[variables.slot_of[j]]) / (curvature if curvature > 0 else TINY_CURVATURE)
-        old_i, old_j = values[i], values[j]
-        _move_pair(variables, i, j, length)
-        changes = signs[i] * (values[i] - old_i), signs[j] * (values[j] - old_j)
-        mark_freedom(variables, slots, i)
-        mark_freedom(variables, slots, j)
-        if are_few:
-            update(slots, 0, cache.values, (row_i, row_j), changes)
-            top, rank = first_of_few(variables, slots, active)
-        else:
-            top, rank = update_and_choose_first(slots, count, cache, (row_i, row_j), changes)
-        for k, old in ((i, old_i), (j, old_j)):
-            if settings.shrinking and (old >= bounds[k]) != (values[k] >= bounds[k]):
-                factor = signs[k] * (bounds[k] if old < bounds[k] else -bounds[k])
-                start = fetch_row(work.whole, work.x, function, row_of(k, rows))
-                subtract_row(work.accumulators, work.whole, start, factor)
+        row_j, old = kernel_row(work, function, row_of(j, rows)), (variables.values[i], variables.values[j])
+        changes = solve_for_pair(work, cache, i, j, row_i)
+        top, rank = update_and_choose_first(slots, count, cache, (row_i, row_j), changes)
+        update_accumulators(work, function, settings, (i, j), old)
     return limit

@@ -8,8 +8,8 @@ from rexact.errors import refuse_options
 from rexact.formula import Frame
 from rexact.kernels.arrays import Doubles, Flags, Ints
 from rexact.models.svm.classes import class_costs
+from rexact.models.svm.decision import DecisionFunction
 from rexact.models.svm.inputs import inputs_of, matrix_of
-from rexact.models.svm.machine import Machine
 from rexact.models.svm.options import checked_options
 from rexact.models.svm.scaling import Scaling, scaling_of_predictors
 
@@ -27,7 +27,7 @@ class Solution(NamedTuple):
 class Machines(NamedTuple):
     """One machine with a column of coefficients for each round, so that a kernel value serves every round."""
 
-    machine: Machine
+    machine: DecisionFunction
     scaling: Scaling | None
 
     def classify(self, frame: Frame) -> Flags:
@@ -72,5 +72,5 @@ class MachineLearner:
         for column, member in enumerate(members):
             coefs[place[member.rows], column] = member.coefs
         rho = np.array([member.rho for member in members])
-        machine = Machine(self._kernel, self._x[rows], rows, coefs, np.array([len(rows)]), rho)
+        machine = DecisionFunction(self._kernel, self._x[rows], rows, coefs, np.array([len(rows)]), rho)
         return Machines(machine, self._scaling)

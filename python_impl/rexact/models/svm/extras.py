@@ -2,15 +2,12 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from rexact.errors import RexactError
-from rexact.models.svm.classes import class_costs
-from rexact.models.svm.inputs import Inputs
-from rexact.models.svm.options import Options
+from rexact.kernels.arrays import Doubles
+from rexact.kernels.svm.workspace import ONE_CLASSIFICATION
 from rexact.models.svm.probability import laplace_scale, sigmoids, skip_draws
 from rexact.models.svm.training import Trained
-from rexact.models.svm.validation import Fold, cross_scores, draw_folds
+from rexact.models.svm.validation import Partition, cross_scores, draw_partition
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of, flag
 
@@ -31,46 +28,35 @@ def checked_extras(probability: Any, cross: Any, rng: Rng | None) -> Extras:
     return Extras(flag("probability", probability), int(cross), stream_of(rng))
 
 
-def extra_results(inputs: Inputs, options: Options, trained: Trained, extras: Extras) -> dict[str, Any]:
-    """By the names of the model's attributes. Every fold keeps the scaling and class weights of the whole."""
-    inputs, response = _as_solved(inputs, trained), inputs.response
-    weights = None if response.is_numeric else class_costs(response, options._replace(cost=1.0))
-    options = options._replace(
-        class_weights=None if weights is None else dict(zip(response.levels, weights, strict=True))
-    )
-    results: dict[str, Any] = {}
-    if extras.probability and trained.labels is None:
-        results["sigma"] = laplace_scale(inputs, options, extras.rng)
+def extra_results(trained: Trained, extras: Extras) -> dict[str, Any]:
+    """By the names of the model's attributes."""
+    task, results = trained.task, dict[str, Any]()
+    if extras.probability and task.settings.task == ONE_CLASSIFICATION:
+        raise RexactError("one-classification has no probabilities, as in R. Use its decision values.")
+    if extras.probability and task.classifies:
+        results["prob_a"], results["prob_b"] = sigmoids(task, trained.problems, extras.rng).T
     elif extras.probability:
-        results["prob_a"], results["prob_b"] = sigmoids(inputs, options, extras.rng).T
+        results["sigma"] = laplace_scale(task, extras.rng)
     if extras.cross:
-        folds = _cross_folds(inputs, extras)
         unit = 1.0 if trained.y_scale is None else float(trained.y_scale.scale[0])
-        results |= cross_scores(inputs, options, folds, unit)
+        results |= cross_scores(task, _cross_partition(task.cases.y, task.classifies, extras), unit)
     return results
 
 
-def skip_extras(inputs: Inputs, extras: Extras) -> None:
+def skip_extras(y: Doubles, classifies: bool, extras: Extras) -> None:
     """Make the draws of `extra_results`, for a fit whose results nobody reads."""
     if extras.probability:
-        skip_draws(inputs, extras.rng)
+        skip_draws(y, classifies, extras.rng)
     if extras.cross:
-        _cross_folds(inputs, extras)
+        _cross_partition(y, classifies, extras)
 
 
-def _cross_folds(inputs: Inputs, extras: Extras) -> list[Fold]:
-    if extras.cross > len(inputs.x):
-        raise RexactError(f"cross is {extras.cross}, but there are only {len(inputs.x)} rows.")
-    folds = draw_folds(len(inputs.x), extras.cross, extras.rng)
+def _cross_partition(y: Doubles, classifies: bool, extras: Extras) -> Partition:
+    if extras.cross > len(y):
+        raise RexactError(f"cross is {extras.cross}, but there are only {len(y)} rows.")
+    partition = draw_partition(len(y), extras.cross, extras.rng)
     if extras.probability:
         # libsvm gives every fold a probability model of its own, and never uses it.
-        for fold in folds:
-            skip_draws(inputs.take(fold.training), extras.rng)
-    return folds
-
-
-def _as_solved(inputs: Inputs, trained: Trained) -> Inputs:
-    x, response = inputs.x if trained.x_scale is None else trained.x_scale.apply(inputs.x), inputs.response
-    if trained.y_scale is not None:
-        response = response.with_values(trained.y_scale.apply(response.values.reshape(-1, 1)).ravel())
-    return Inputs(inputs.design, x, np.zeros(x.shape[1], bool), response)
+        for rows in partition.training_rows():
+            skip_draws(y[rows], classifies, extras.rng)
+    return partition

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rexact.errors import RexactError, refuse_options
+from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles
+from rexact.keywords import checked_keywords
 from rexact.models.svm.extras import Extras, extra_results
 from rexact.models.svm.inputs import Inputs, column_names
 from rexact.models.svm.newdata import new_matrix
-from rexact.models.svm.options import CLASSIFICATION, REGRESSION, Options
+from rexact.models.svm.options import REGRESSIONS, TYPES, Options
 from rexact.models.svm.probability import class_probabilities
+from rexact.models.svm.summary import summary
 from rexact.models.svm.training import train
+from rexact.summaries import Summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,32 +39,51 @@ class SupportVectorMachine:
 
     def __init__(self, inputs: Inputs, options: Options, extras: Extras) -> None:
         self._inputs, self._trained = inputs, train(inputs, options)
-        machine = self._trained.machine
-        self.type = REGRESSION if inputs.response.is_numeric else CLASSIFICATION
-        self.kernel, self.cost, self.epsilon = options.kernel, options.cost, options.epsilon
-        _, self.gamma, self.coef0, self.degree = machine.kernel
-        self.sv, self.index, self.coefs, self.rho = machine.vectors, machine.index, machine.coefs, machine.rho
-        self.n_sv, self.tot_n_sv = machine.n_sv, len(machine.index)
-        self.levels, self.labels = inputs.response.levels, self._trained.labels
+        function = self._trained.function
+        self.type = TYPES[inputs.type]
+        self.kernel, self.cost, self.nu, self.epsilon = (
+            options.kernel,
+            options.cost,
+            options.nu,
+            options.epsilon,
+        )
+        _, self.gamma, self.coef0, self.degree, _ = function.kernel
+        self.sv, self.index, self.coefs, self.rho = (
+            function.vectors,
+            function.index,
+            function.coefs,
+            function.rho,
+        )
+        self.n_sv, self.tot_n_sv = function.n_sv, len(function.index)
+        self.labels = self._trained.labels
+        self.levels = () if self.labels is None else inputs.response.levels
         self.x_scale, self.y_scale = self._trained.x_scale, self._trained.y_scale
         if extras.draws:
-            vars(self).update(extra_results(inputs, options, self._trained, extras))
+            vars(self).update(extra_results(self._trained, extras))
 
-    def predict(
-        self, newdata: Any = None, *, probability: bool = False, na_action: str = "omit", **unported: Any
-    ) -> Any:
-        """Numbers or classes for new data, or else for the training rows.
+    @checked_keywords(decision_values=False)
+    def predict(self, newdata: Any = None, *, probability: bool = False, na_action: str = "omit") -> Any:
+        """Predict for new rows.
 
-        With `probability`, a row gets its most probable class, which need not be the one with most votes.
-        As in e1071, a row with a missing value in any column, used or not, is left out of the result.
-        `na_action="exclude"` keeps its place with a missing prediction, and "fail" raises an error.
+        Parameters
+        ----------
+        newdata
+            A table or a matrix with the predictors. By default, the training rows.
+        probability
+            Whether a row gets its most probable class, which need not be the one with most votes.
+        na_action
+            For a row with a missing value in any column, used or not: "omit" leaves it out of the result, as
+            e1071 does, "exclude" keeps its place with a missing prediction, and "fail" raises an error.
+
+        Returns
+        -------
+        Numbers or classes. For one-classification, whether each row is like the training rows.
         """
-        refuse_options("predict", unported)
-        by_probability = probability and self.type == CLASSIFICATION
+        by_probability = probability and self.labels is not None
         return self._apply(self._most_probable if by_probability else self._predict, newdata, na_action)
 
     def decision_values(self, newdata: Any = None, *, na_action: str = "omit") -> Doubles:
-        """A column for each of `pairs`, positive for the pair's first class. Regression has one column."""
+        """A column for each of `pairs`, positive for the pair's first class. Other types have one."""
         decisions: Doubles = self._apply(self._trained.decision_values, newdata, na_action)
         return decisions
 
@@ -82,7 +104,7 @@ class SupportVectorMachine:
 
     @property
     def residuals(self) -> Doubles:
-        if self.type != REGRESSION:
+        if self._inputs.type not in REGRESSIONS:
             raise AttributeError("Only a regression has residuals.")
         residuals: Doubles = self._inputs.response.values - self.fitted
         return residuals
@@ -90,15 +112,20 @@ class SupportVectorMachine:
     def coef(self) -> "pd.Series[float]":
         """The hyperplane of a linear kernel, in scaled units."""
         if self.kernel != "linear" or len(self.rho) != 1:
-            raise RexactError("coef() needs a linear kernel, and regression or two classes.")
+            raise RexactError("coef() needs a linear kernel, and at most two classes.")
         import pandas as pd
 
         names = ["(Intercept)", *column_names(self._inputs.design)]
         return pd.Series(np.concatenate((-self.rho, self.coefs[:, 0] @ self.sv)), names)
 
+    def summary(self) -> Summary:
+        """The parameters, the support vectors of each class, and the scores of `cross`."""
+        return summary(self)
+
     def __repr__(self) -> str:
+        setting = f"cost {self.cost:g}" if self.type.startswith(("C", "eps")) else f"nu {self.nu:g}"
         return (
-            f"<svm: {self.type}, {self.kernel} kernel, cost {self.cost:g}, "
+            f"<svm: {self.type}, {self.kernel} kernel, {setting}, "
             f"{self.tot_n_sv} support vectors of {len(self._inputs.x)} rows>"
         )
 

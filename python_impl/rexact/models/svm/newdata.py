@@ -1,16 +1,16 @@
 """New data as e1071 reads it: a missing value in any column, used or not, rules out its row."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
 from rexact.errors import RexactError, check_choice
 from rexact.formula import Design
+from rexact.formula.rows import warn_of_dropped_rows
 from rexact.formula.tables import Table
 from rexact.kernels.arrays import Doubles, Flags, Ints
+from rexact.models.svm.decision import kernel_matrix
 from rexact.models.svm.inputs import matrix_of
-from rexact.models.svm.machine import kernel_matrix
 from rexact.vectors import is_missing
 
 
@@ -33,12 +33,10 @@ def new_matrix(design: Design, newdata: Any, na_action: str) -> tuple[Doubles, I
     places[rows] = np.arange(len(rows))
     if na_action == "exclude":
         return x, places
-    found = f"{table.size - len(rows)} of {table.size} new rows have missing values"
     if na_action == "fail":
+        found = f"{table.size - len(rows)} of {table.size} new rows have missing values"
         raise RexactError(f"{found}, the first at position {places.argmin()}.")
-    warnings.warn(
-        f"{found} and get no prediction, as in R. na_action='exclude' keeps their places.", stacklevel=4
-    )
+    warn_of_dropped_rows(len(rows), table.size, "na_action='exclude' keeps their places.")
     return x, None
 
 

@@ -1,53 +1,79 @@
 """The options of `svm`, with e1071's defaults, and their checks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rexact.errors import NotPortedError, RexactError, check_choice, refuse_options
+from rexact.errors import RexactError, check_choice
+from rexact.exact_paths import shortcuts_allowed
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.svm.functions import KERNELS, Kernel
-from rexact.kernels.svm.workspace import Settings
-from rexact.models.svm.solver import CACHE_MB, Solver
+from rexact.kernels.svm.workspace import (
+    C_CLASSIFICATION,
+    EPS_REGRESSION,
+    NU_CLASSIFICATION,
+    NU_REGRESSION,
+    ONE_CLASSIFICATION,
+    Settings,
+)
+from rexact.keywords import known_keywords
+from rexact.models.svm.solver import CACHE_MB as CACHE_MB
+from rexact.models.svm.solver import Solver
 from rexact.vectors import flag
 
-CLASSIFICATION, REGRESSION = "C-classification", "eps-regression"
-_TYPES = (CLASSIFICATION, REGRESSION, "nu-classification", "nu-regression", "one-classification")
+TYPES = {
+    C_CLASSIFICATION: "C-classification",
+    NU_CLASSIFICATION: "nu-classification",
+    ONE_CLASSIFICATION: "one-classification",
+    EPS_REGRESSION: "eps-regression",
+    NU_REGRESSION: "nu-regression",
+}
+CLASSIFIERS, REGRESSIONS = (C_CLASSIFICATION, NU_CLASSIFICATION), (EPS_REGRESSION, NU_REGRESSION)
 
 
 class Options(NamedTuple):
     scale: bool | Sequence[bool] = True
-    type: str | None = None
+    type: int | None = None
     kernel: str = "radial"
     degree: int = 3
     gamma: float | None = None
     coef0: float = 0.0
     cost: float = 1.0
+    nu: float = 0.5
     class_weights: Any = None
     cachesize: float = CACHE_MB
     tolerance: float = 0.001
     epsilon: float = 0.1
     shrinking: bool = True
     fitted: bool = True
+    decision_values: bool = False
 
     def kernel_function(self, columns: int) -> Kernel:
         gamma = 1 / columns if self.gamma is None else self.gamma
-        return Kernel(KERNELS[self.kernel], gamma, self.coef0, self.degree)
+        return Kernel(KERNELS[self.kernel], gamma, self.coef0, self.degree, shortcuts_allowed())
 
-    @property
-    def settings(self) -> Settings:
-        return Settings(self.tolerance, self.shrinking)
+    def settings(self, type: int) -> Settings:
+        return Settings(type, self.cost, self.nu, self.epsilon, self.tolerance, self.shrinking)
 
     def solver(self, x: Doubles) -> Solver:
         return Solver(x, self.kernel_function(x.shape[1]), self.tolerance, self.shrinking, self.cachesize)
 
 
+def changed_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Among a function's arguments, the options of `svm` that are not at their defaults."""
+    return {
+        name: value
+        for name, default in Options._field_defaults.items()
+        if (value := arguments[name]) is not default
+        and not (type(value) is type(default) and value == default)
+    }
+
+
 def checked_options(**given: Any) -> Options:
-    # Scripts pass decision.values to svm(), where it has no effect: every fit has them.
-    flag("decision_values", given.pop("decision_values", True))
-    refuse_options("svm", {name: value for name, value in given.items() if name not in _CHECKS})
+    if not given.keys() <= _CHECKS.keys():
+        given = known_keywords("svm", given, _CHECKS, {})
     return Options(**{name: _CHECKS[name](name, value) for name, value in given.items()})
 
 
@@ -59,11 +85,9 @@ def _completed(name: str, value: Any, allowed: Sequence[str]) -> str:
     return choice
 
 
-def _type(name: str, value: Any) -> str | None:
-    choice = None if value is None else _completed(name, value, _TYPES)
-    if choice not in (None, CLASSIFICATION, REGRESSION):
-        raise NotPortedError(f"svm() does not support type={choice!r}.")
-    return choice
+def _type(name: str, value: Any) -> int | None:
+    numbers = {text: number for number, text in TYPES.items()}
+    return None if value is None else numbers[_completed(name, value, tuple(numbers))]
 
 
 def _number(name: str, value: Any) -> float:
@@ -81,6 +105,12 @@ def _not_negative(name: str, value: Any) -> float:
 def positive(name: str, value: Any) -> float:
     if _number(name, value) <= 0:
         raise RexactError(f"{name} must be above 0, not {value!r}.")
+    return float(value)
+
+
+def _nu(name: str, value: Any) -> float:
+    if positive(name, value) > 1:
+        raise RexactError(f"{name} must be at most 1, not {value!r}.")
     return float(value)
 
 
@@ -113,10 +143,12 @@ _CHECKS: dict[str, Any] = {
     "gamma": lambda name, value: None if value is None else _not_negative(name, value),
     "coef0": _number,
     "cost": positive,
+    "nu": _nu,
     "class_weights": _class_weights,
     "cachesize": _not_negative,
     "tolerance": positive,
     "epsilon": _not_negative,
     "shrinking": flag,
     "fitted": flag,
+    "decision_values": flag,
 }

@@ -10,63 +10,41 @@ import numpy as np
 
 from rexact.draws import runif
 from rexact.kernels.arrays import Doubles
-from rexact.kernels.svm.folds import FOLDS, PairFolds, deal_folds, decide_held_out
-from rexact.kernels.svm.pairs import Classes
+from rexact.kernels.svm.pair_folds import FOLDS, deal_pair_folds, decide_held_out
+from rexact.kernels.svm.pairs import Problems
 from rexact.kernels.svm.sigmoid import fit_sigmoids
-from rexact.models.svm.classes import class_costs, classes_of, pairs_among, pairs_per_job, separate
-from rexact.models.svm.inputs import Inputs
-from rexact.models.svm.options import Options
-from rexact.models.svm.validation import draw_folds, held_out_predictions
+from rexact.models.svm.problems import Task, jobs_of
+from rexact.models.svm.validation import draw_partition, held_out_predictions
 from rexact.parallel import run_all
 from rexact.stream import Rng
 
 _LEAST_PROBABILITY = 1e-7
 
 
-def laplace_scale(inputs: Inputs, options: Options, rng: Rng | None) -> float:
+def laplace_scale(task: Task, rng: Rng | None) -> float:
     """The mean absolute held-out residual, without those beyond five standard deviations."""
-    predicted = held_out_predictions(inputs, options, draw_folds(len(inputs.x), FOLDS, rng))
-    sizes = np.abs(inputs.response.values - predicted)
+    y = task.cases.y
+    sizes = np.abs(y - held_out_predictions(task, draw_partition(len(y), FOLDS, rng)))
     return float(sizes[sizes <= 5 * math.sqrt(2) * sizes.mean()].mean())
 
 
-def sigmoids(inputs: Inputs, options: Options, rng: Rng | None) -> Doubles:
+def sigmoids(task: Task, whole: Problems, rng: Rng | None) -> Doubles:
     """A row (A, B) for each pair of classes."""
-    classes, _ = classes_of(inputs.x, inputs.response.codes, class_costs(inputs.response, options))
-    folds = _draw_pair_folds(classes, rng)
-    lines = np.empty((len(folds.limits), 2))
-    if len(lines):
-        fit_sigmoids(_held_out_decisions(folds, options), folds.limits, lines)
+    folds = deal_pair_folds(whole, runif(whole.coefs.size, rng=rng))
+    task.solve(folds.training.problems)
+    decisions, lines = np.empty(len(folds.rows)), np.empty((len(folds.limits), 2))
+
+    def fill(some: range) -> None:
+        decide_held_out(task.kernel, task.cases.x, folds, some.start, some.stop, decisions)
+
+    run_all(fill, jobs_of(folds.training.problems))
+    fit_sigmoids(decisions, folds.limits, lines)
     return lines
 
 
-def skip_draws(inputs: Inputs, rng: Rng | None) -> None:
+def skip_draws(y: Doubles, classifies: bool, rng: Rng | None) -> None:
     """Draw what a probability model of these rows would draw."""
-    copies = 1 if inputs.response.is_numeric else len(np.unique(inputs.response.values)) - 1
-    runif(copies * len(inputs.x), rng=rng)
-
-
-def _draw_pair_folds(classes: Classes, rng: Rng | None) -> PairFolds:
-    pairs, size = pairs_among(len(classes.starts) - 1), classes.coefs.size
-    members, starts = np.empty((FOLDS - 1) * size, np.int64), np.empty(2 * FOLDS * len(pairs) + 1, np.int64)
-    training = Classes(classes.x, classes.costs, members, starts, np.empty((len(members), 1)))
-    rows, shuffled = np.empty((2, size), np.int64)
-    folds = PairFolds(rows, np.empty((len(pairs), 3), np.int64), shuffled, training)
-    deal_folds(classes, pairs, runif(size, rng=rng), folds)
-    return folds
-
-
-def _held_out_decisions(folds: PairFolds, options: Options) -> Doubles:
-    problems, decisions = np.arange(FOLDS * len(folds.limits)), np.empty(len(folds.rows))
-    rho = separate(folds.training, np.arange(2 * len(problems)).reshape(-1, 2), options)
-    function = options.kernel_function(folds.training.x.shape[1])
-    per_job = pairs_per_job(int(np.diff(folds.training.starts).max()))
-
-    def fill(start: int) -> None:
-        decide_held_out(function, folds, rho, problems[start : start + per_job], decisions)
-
-    run_all(fill, range(0, len(problems), per_job))
-    return decisions
+    runif((len(np.unique(y)) - 1 if classifies else 1) * len(y), rng=rng)
 
 
 def _first_class_chance(logits: Doubles) -> Doubles:

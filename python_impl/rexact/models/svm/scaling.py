@@ -1,11 +1,10 @@
 """How e1071 scales predictors and responses."""
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from rexact.errors import RexactError
+from rexact.errors import RexactError, warn
 from rexact.kernels.arrays import Doubles, Flags
 from rexact.kernels.svm.scaling import measure_columns, rescale
 from rexact.models.svm.inputs import Inputs, column_names
@@ -33,7 +32,7 @@ def scaling_of_predictors(inputs: Inputs) -> Scaling | None:
     if constant < 0:
         return scaling
     name = column_names(inputs.design)[constant]
-    warnings.warn(f"{name} is constant, so svm() scales nothing.", stacklevel=2)
+    warn(f"{name} is constant, so svm() scales nothing.")
     return None
 
 

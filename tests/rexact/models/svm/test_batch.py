@@ -18,7 +18,9 @@ def one_by_one(data, samples, **options):
 
 @pytest.mark.parametrize("size", [25, 130, 1001])
 @pytest.mark.parametrize(
-    "options", [{}, {"kernel": "linear", "cost": 3}, {"scale": False, "shrinking": False}], ids=str
+    "options",
+    [{}, {"kernel": "linear", "cost": 3}, {"scale": False, "shrinking": False}, {"type": "nu-r"}],
+    ids=str,
 )
 def test_the_batch_equals_single_fits(problem, size, options):
     data, samples = problem(300), np.random.default_rng(size).integers(0, 300, (6, size))

@@ -10,7 +10,12 @@ from oracle import assert_same_stream, r, seed_both
 @pytest.mark.parametrize("rows", [9, 130])
 @pytest.mark.parametrize(
     ("classes", "options"),
-    [(2, {}), (4, {"kernel": "linear"}), (3, {"class_weights": "inverse", "cost": 40})],
+    [
+        (2, {}),
+        (4, {"kernel": "linear"}),
+        (3, {"class_weights": "inverse", "cost": 40}),
+        (2, {"type": "nu-c", "nu": 0.2}),
+    ],
 )
 def test_class_probabilities_and_accuracies(problem, in_r, rows, classes, options):
     data = problem(rows, classes)
@@ -34,7 +39,13 @@ def test_class_probabilities_and_accuracies(problem, in_r, rows, classes, option
 
 
 @pytest.mark.parametrize(
-    "options", [{"cross": 7}, {"cross": 3, "probability": True, "scale": False}], ids=str
+    "options",
+    [
+        {"cross": 7},
+        {"cross": 3, "probability": True, "scale": False},
+        {"cross": 3, "probability": True, "type": "nu-r"},
+    ],
+    ids=str,
 )
 def test_regression_errors(problem, in_r, options):
     data = problem(600)
@@ -44,6 +55,23 @@ def test_regression_errors(problem, in_r, options):
     sigma = [fit.sigma] if "probability" in options else []
     assert_allclose([*fit.mse, fit.tot_mse, fit.scorrcoeff, *sigma], r(code, d=data), rtol=1e-11)
     assert_same_stream()
+
+
+@pytest.mark.parametrize(("classes", "options"), [(0, {"type": "one", "cross": 7}), (12, {"cross": 30})])
+def test_accuracies_of_one_class_and_of_folds_that_lack_classes(problem, in_r, classes, options):
+    data = problem(30, classes)
+    if classes:
+        data["y"] = pd.Categorical([f"c{int(row**0.75)}" for row in range(30)])
+    seed_both(4)
+    fit = R.svm("y ~ .", data, **options)
+    expected = r(f"with(e1071::svm(y ~ ., d{in_r(options)}), c(accuracies, tot.accuracy))", d=data)
+    assert_allclose([*fit.accuracies, fit.tot_accuracy], expected, rtol=1e-14)
+
+
+def test_folds_solved_in_several_batches_give_the_same_scores(problem, monkeypatch):
+    whole = R.svm("y ~ .", problem(60, 3), cross=7, rng=R.Rng(1)).accuracies
+    monkeypatch.setattr("rexact.models.svm.validation._BATCH_SIZE", 400)
+    assert list(R.svm("y ~ .", problem(60, 3), cross=7, rng=R.Rng(1)).accuracies) == list(whole)
 
 
 def test_a_stream_of_ones_own(problem):

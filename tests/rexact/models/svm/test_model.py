@@ -30,7 +30,11 @@ def assert_same_fit(fit, call, new, **inputs):
     for found, name in [(fit.coefs, "coefs"), (fit.rho, "rho"), (fit.sv, "SV"), (fit.gamma, "gamma")]:
         assert_array_equal(found, expected[name])
     assert_close(fit.decision_values(new), expected["decisions"])
-    if fit.type == "eps-regression":
+    if fit.type == "one-classification":
+        assert_array_equal(fit.predict(new), expected["predicted"], strict=True)
+        assert_array_equal(fit.fitted, expected["fitted"], strict=True)
+        return
+    if fit.type.endswith("regression"):
         assert_close(fit.predict(new), expected["predicted"])
         assert_close(fit.fitted, expected["fitted"])
         return
@@ -57,6 +61,39 @@ def check(in_r):
 @pytest.mark.parametrize(("rows", "tied"), [(57, False), (200, True), (700, False)])
 def test_every_kernel_and_task(check, problem, kernel, classes, rows, tied):
     check("y ~ .", problem(rows, classes, tied, seed=rows + classes), kernel=kernel, cost=4)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize(("kind", "classes"), [("nu-c", 2), ("nu-c", 4), ("nu-r", 0), ("one", 0)])
+@pytest.mark.parametrize(("rows", "nu"), [(63, 0.5), (200, 0.77), (600, 0.35)])
+def test_the_nu_and_one_class_types(check, problem, kernel, kind, classes, rows, nu):
+    data = problem(rows, classes, tied=rows == 200, seed=rows + classes)
+    check("y ~ .", data, type=kind, nu=nu, kernel=kernel, cost=4, shrinking=rows != 63)
+
+
+def test_nu_classification_ignores_the_cost_and_the_class_weights(check, problem):
+    check("y ~ .", problem(150, 2), type="nu-c", cost=9, class_weights={"k0": 3}, cachesize=0.001)
+
+
+def test_one_class_needs_no_response(check, problem):
+    data = problem(150).drop(columns="y")
+    assert check("~ .", data, nu=0.2).type == "one-classification"
+    x = data[["a", "c"]]
+    for fit in (R.svm(x), R.svm(x=x.to_numpy()), R.svm(x, data.f, type="one")):
+        assert_same_fit(fit, "svm(x)", x.to_numpy(), x=x)
+    with pytest.raises(R.RexactError, match="without a response"):
+        R.svm(x, type="C")
+
+
+@pytest.mark.parametrize("kind", ["C", "nu-c", "one", "eps", "nu-r"])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_summary_reads_as_rs(problem, in_r, kind, kernel):
+    data = problem(50, 3 if kind in ("C", "nu-c") else 0)
+    options = {"type": kind, "kernel": kernel, "cross": 3, "probability": kind == "eps"}
+    seed_both(1)
+    lines = r(f"capture.output(summary(e1071::svm(y ~ ., d{in_r(options)})))", d=data)
+    expected = " ".join(lines).split()
+    assert R.svm("y ~ .", data, **options).summary().split() == expected[expected.index("Parameters:") :]
 
 
 @pytest.mark.parametrize("classes", [0, 3])
@@ -193,6 +230,14 @@ def test_an_empty_model_fits_only_without_fitted_values(problem):
         ({}, {"epsilon": 100}, "no support vectors"),
         ({}, {"kernel": "polynomial", "degree": 90, "scale": False}, "overflows"),
         ({}, {"kernel": "rbf"}, "kernel must be one of"),
+        ({}, {"nu": 0}, "nu must be above 0"),
+        ({}, {"nu": 1.5}, "nu must be at most 1"),
+        ({"y": [1] * 5 + [2] * 25}, {"type": "nu-c"}, "infeasible for classes of 5 and 25 rows.*0.3333"),
+        ({"y": [1, 2] * 15}, {"type": "nu-c", "nu": 1}, "no finite offset"),
+        ({}, {"type": "one", "nu": 1}, "no finite offset"),
+        ({}, {"type": "one", "probability": True}, "no probabilities"),
+        ({}, {"type": "nu"}, "type must be one of"),
+        ({}, {"class.weights": None}, "Did you mean class_weights"),
         ({}, {"cost": 0}, "cost must be above 0"),
         ({}, {"gamma": -1}, "gamma must be at least 0"),
         ({}, {"tolerance": np.nan}, "tolerance must be a finite number"),
@@ -215,7 +260,7 @@ def test_x_must_be_numbers_with_a_flag_each(problem):
         R.svm(data[["a", "b", "c"]], data.y, scale=[True, False])
 
 
-@pytest.mark.parametrize(("name", "value"), [("nu", 0.2), ("type", "one-classification"), ("type", "nu-reg")])
-def test_what_is_not_ported_is_named(problem, name, value):
-    with pytest.raises(R.NotPortedError, match=name):
-        R.svm("y ~ .", problem(30), **{name: value})
+def test_every_option_at_rs_default_is_accepted(problem):
+    defaults = {"nu": 0.5, "cachesize": 40, "cross": 0, "degree": 3, "cost": 1, "type": None, "fitted": True}
+    fit = R.svm("y ~ .", problem(30), **defaults)
+    assert_array_equal(fit.predict(decision_values=False), R.svm("y ~ .", problem(30)).fitted)

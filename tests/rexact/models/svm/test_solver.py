@@ -7,8 +7,9 @@ from sklearn.svm import SVC
 
 import rexact as R
 from oracle import r
+from rexact.exact_paths import exact_paths_only
 from rexact.kernels.svm.functions import RADIAL, SIGMOID, Kernel
-from rexact.models.svm.machine import Machine
+from rexact.models.svm.decision import DecisionFunction
 from rexact.models.svm.solver import Solver
 
 GAUSSIAN = Kernel(RADIAL, 0.3, 0.0, 3)
@@ -27,11 +28,11 @@ def test_refits_with_row_costs_match_scikit_learn_whatever_the_cache(shrinking, 
     solver = Solver(x, GAUSSIAN, shrinking=shrinking, cache_mb=cache_mb)
     for _ in range(3):
         costs = rng.lognormal(1, 1.5, len(x))
-        machine = solver.classify(first, costs)
+        function = solver.classify(first, costs)
         expected = SVC(gamma=0.3, shrinking=shrinking).fit(x, ~first, sample_weight=costs)
-        assert_array_equal(machine.index, expected.support_)
-        assert_array_equal(machine.coefs, -expected.dual_coef_.T)
-        assert_array_equal(solver.training_votes(machine), ~expected.predict(x))
+        assert_array_equal(function.index, expected.support_)
+        assert_array_equal(function.coefs, -expected.dual_coef_.T)
+        assert_array_equal(solver.training_votes(function), ~expected.predict(x))
 
 
 def test_a_row_of_no_cost_takes_no_part():
@@ -67,7 +68,7 @@ def test_kernel_values_midway_between_two_singles_round_as_in_r():
     gammas = -np.log(midpoints)
     x, y = np.array([[0.0], [1.0]]), np.array([True, False])
     found = [
-        Solver(x, Kernel(RADIAL, gamma, 0, 3)).classify(y, np.full(2, 99.0)).coefs[0, 0] for gamma in gammas
+        Solver(x, Kernel(RADIAL, gamma, 0.0, 3)).classify(y, np.full(2, 99.0)).coefs[0, 0] for gamma in gammas
     ]
     code = "sapply(gammas, \\(g) e1071::svm(x, factor(1:2), gamma = g, cost = 99, scale = FALSE)$coefs[1])"
     assert_array_equal(found, r(code, x=x, gammas=gammas))
@@ -78,10 +79,22 @@ def test_a_decision_on_the_boundary_uses_the_c_librarys_value(kind, function):
     vector = np.array([[float(kind == SIGMOID)]])
     for z in np.random.default_rng(1).normal(0, 2, 300):
         rho = np.array([function(z)])
-        machine = Machine(
+        decision = DecisionFunction(
             Kernel(kind, 1.0, 0.0, 3), vector, np.array([0]), np.ones((1, 1)), np.array([1]), rho
         )
-        assert machine.decision_values(np.array([[z]])) == 0
+        assert decision.decision_values(np.array([[z]])) == 0
+
+
+@pytest.mark.parametrize("kernel", ["linear", "radial", "sigmoid"])
+@pytest.mark.parametrize(("rows", "classes"), [(8, 2), (32, 0), (64, 2), (65, 2), (300, 0), (300, 5)])
+def test_the_shortcuts_change_nothing(problem, kernel, rows, classes):
+    data = problem(rows, classes, tied=rows < 300)
+    quick = R.svm("y ~ a + b + f", data, kernel=kernel, cost=30)
+    with exact_paths_only():
+        exact = R.svm("y ~ a + b + f", data, kernel=kernel, cost=30)
+    assert_array_equal(quick.coefs, exact.coefs)
+    assert_array_equal(quick.rho, exact.rho)
+    assert_array_equal(quick.decision_values() > 0, exact.decision_values() > 0)
 
 
 def test_threads_change_nothing(problem):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rexact as R
@@ -80,7 +81,9 @@ def test_ranges_of_names_and_no_ranges(problem):
         (9, {}, "10 folds need as many rows"),
         (30, {"ranges": {"cost": []}}, "range of cost is empty"),
         (30, {"ranges": {"cost": [1]}, "cost": 2}, "both a range and a fixed value"),
-        (30, {"ranges": {"nu": [0.1]}}, "does not support nu"),
+        (30, {"ranges": {"gama": [0.1]}}, "Did you mean gamma"),
+        (30, {"type": "one"}, "response of True and False"),
+        (30, {"validation_x": [1]}, "does not support validation_x"),
         (30, {"tunecontrol": {"cross": 5}}, "must come from tune_control"),
         (30, {"tunecontrol": R.tune_control(sampling="fix", fix=0.01)}, "too few rows"),
     ],
@@ -95,6 +98,57 @@ def test_what_is_not_ported_is_named(problem):
         R.tune(R.lm, "y ~ .", problem(30))
     with pytest.raises(R.NotPortedError, match="nrepeat"):
         R.tune_control(nrepeat=2)
+
+
+def test_options_at_rs_defaults_are_accepted():
+    assert (
+        R.tune_control(nrepeat=1, random=False, sampling_aggregate=R.mean, error_fun=None) == R.tune_control()
+    )
+
+
+@pytest.mark.parametrize(("kind", "classes"), [("nu-c", 2), ("nu-r", 0), ("one", 0)])
+def test_a_range_of_nu(problem, kind, classes):
+    data = problem(60, classes)
+    x, y = data[["a", "b", "c"]], data.y > -0.5 if kind == "one" else data.y
+    seed_both(8)
+    search = R.tune_svm(x, y, type=kind, nu=[0.2, 0.6], gamma=[0.1, 1])
+    call = f"tune.svm(d[1:3], d$y, type = '{kind}', nu = c(0.2, 0.6), gamma = c(0.1, 1))"
+    expected = r(f"library(e1071); {call}$performances", d=x.assign(y=y))
+    assert list(search.performances) == list(expected)
+    np.testing.assert_allclose(search.performances, expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("sampling", ["cross", "fix", "bootstrap"])
+@pytest.mark.parametrize("ranges", [{}, {"gamma": [0.1, 1], "cost": [1, 20]}], ids=str)
+def test_the_summary_reads_as_rs(problem, in_r, sampling, ranges):
+    data = problem(40, 2)
+    seed_both(9)
+    found = R.tune_svm("y ~ .", data, **ranges, tunecontrol=R.tune_control(sampling=sampling)).summary()
+    call = f"tune.svm(y ~ ., data = d{in_r(ranges)}, tunecontrol = tune.control(sampling = '{sampling}'))"
+    lines = r(f"library(e1071); options(useFancyQuotes = FALSE); capture.output(summary({call}))", d=data)
+
+    def without_row_numbers(lines):
+        return " ".join(line.lstrip("0123456789") for line in lines).split()
+
+    assert without_row_numbers(found.splitlines()) == without_row_numbers(lines)
+
+
+def test_the_plot_has_a_line_for_each_setting_of_the_other_options(problem):
+    search = R.tune(
+        R.svm, "y ~ .", problem(30), ranges={"kernel": ["linear", "radial"], "cost": [10, 0.1, 1]}
+    )
+    ax = search.plot(Figure().subplots())
+    assert (ax.get_xlabel(), ax.get_xscale()) == ("cost", "log")
+    assert [line.get_label() for line in ax.lines] == ["kernel = linear", "kernel = radial"]
+    radial = search.performances.query("kernel == 'radial'").sort_values("cost")
+    np.testing.assert_array_equal(ax.lines[1].get_xydata(), radial[["cost", "error"]])
+
+
+def test_a_plot_of_settings_that_are_not_numbers(problem):
+    search = R.tune_svm("y ~ .", problem(30, 2), class_weights=[{"k0": 2}, "inverse"])
+    assert list(search.plot(Figure().subplots()).lines[0].get_xdata()) == ["{'k0': 2}", "inverse"]
+    with pytest.raises(R.RexactError, match="no ranges"):
+        R.tune_svm("y ~ .", problem(30)).plot()
 
 
 def test_held_out_rows_are_read_as_new_data(problem):

@@ -1,4 +1,4 @@
-"""A trained support vector machine on plain arrays."""
+"""A fit's decision function, on plain arrays."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ def kernel_matrix(x: Doubles) -> Doubles:
     return x if x.flags.writeable else x.copy()
 
 
-class Machine(NamedTuple):
+class DecisionFunction(NamedTuple):
     kernel: Kernel
     vectors: Doubles
     index: Ints  # type: ignore[assignment]  # R's name hides tuple.index
