@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from benchmarks import boosting, harness, loops, models, processes, seeds
+from benchmarks import boosting, hard_cases, harness, loops, models, processes, seeds
 from benchmarks.timing import Group, Row
 
 GROUPS: dict[str, Group] = {
@@ -25,7 +25,9 @@ GROUPS: dict[str, Group] = {
     "forest": models.forests,
     "levels": models.forests_with_many_levels,
     "svm": models.svms,
+    "svm-hard": hard_cases.svms,
     "c50": models.c50,
+    "c50-hard": hard_cases.c50,
     "adaboost": boosting.adaboost,
 }
 

@@ -47,4 +47,4 @@ def test_an_original_that_quits_halfway_is_an_error(copy):
 
 def test_the_published_analyses_pass_against_their_recordings(copy):
     outcome = copy.rparity("run", "--recorded", "--config", "rparity-published.toml")
-    assert [experiment["verdict"] for experiment in outcome.result["experiments"]] == ["pass"] * 4
+    assert [experiment["verdict"] for experiment in outcome.result["experiments"]] == ["pass"] * 5

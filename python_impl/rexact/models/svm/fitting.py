@@ -108,7 +108,7 @@ def svm(
     <svm: C-classification, linear kernel, cost 10, 2 support vectors of 6 rows>
     >>> fit.predict({"size": [4, 5]}).tolist()
     ['small', 'large']
-    >>> R.svm("~ size", data, nu=0.1).predict({"size": [6, 30]}).tolist()
+    >>> R.svm("~ size", data, nu=0.1, gamma=0.1).predict({"size": [5, 30]}).tolist()
     [True, False]
     """
     options, extras = checked_options(**changed_options(locals())), checked_extras(probability, cross, rng)
