@@ -22,12 +22,21 @@ _TOTAL_DIGITS = 6
 _THRESHOLD_DIGITS = 8
 
 
+class Unrounded(NamedTuple):
+    """By node, the numbers as they were before the text. R's summary shows these."""
+
+    thresholds: Singles
+    weights: Singles
+    totals: Doubles
+
+
 class SavedModel(NamedTuple):
     trees: SavedTrees
     roots: Ints
     probabilities: Doubles
     """For each node."""
     is_numeric: Flags
+    unrounded: Unrounded
 
     def classify(self, x: Singles, trials: int) -> tuple[Ints, Doubles]:
         """The class and the probabilities of each row, by the first `trials` trees."""
@@ -64,7 +73,10 @@ def saved_model(trees: Sequence[Tree], data: Data, costs: Doubles) -> SavedModel
     roots = counts.cumsum() - counts
     root_of = roots.repeat(counts)
     nodes = np.concatenate([tree.nodes.view(np.uint8) for tree in trees]).view(NODE)
-    totals = reread(np.concatenate([tree.totals for tree in trees]), _TOTAL_DIGITS)
+    unrounded = Unrounded(
+        _thresholds(nodes, data), nodes["weight"].copy(), np.concatenate([tree.totals for tree in trees])
+    )
+    totals = reread(unrounded.totals, _TOTAL_DIGITS)
 
     saved = np.zeros(len(nodes), SAVED_NODE)
     for name in ("column", "branches", "label"):
@@ -72,20 +84,21 @@ def saved_model(trees: Sequence[Tree], data: Data, costs: Doubles) -> SavedModel
     saved["first_child"], saved["parent"] = nodes["first_child"] + root_of, nodes["parent"] + root_of
     map_starts = (map_sizes.cumsum() - map_sizes).repeat(counts)
     saved["level_map"] = np.where(nodes["level_map"] == NONE, NONE, nodes["level_map"] + map_starts)
-    saved["cut"], saved["weight"] = _thresholds(nodes, data), totals.cumsum(axis=1, dtype=np.float32)[:, -1]
+    saved["cut"] = reread(unrounded.thresholds.astype(np.float64), _THRESHOLD_DIGITS)
+    saved["weight"] = totals.cumsum(axis=1, dtype=np.float32)[:, -1]
     level_maps = np.concatenate([tree.level_maps for tree in trees])
     whole, probabilities = (
         SavedTrees(saved, totals.astype(np.float64), level_maps, costs),
         np.empty(totals.shape),
     )
     classify_nodes(whole, root_of, probabilities)
-    return SavedModel(whole, roots, probabilities, data.columns["kind"] == NUMERIC)
+    return SavedModel(whole, roots, probabilities, data.columns["kind"] == NUMERIC, unrounded)
 
 
 def _thresholds(nodes: Records, data: Data) -> Singles:
+    """For a cut of a factor, its last level below."""
     thresholds: Singles = nodes["cut"].astype(np.float32)
     tested = nodes["column"]
     numeric = (tested != NONE) & (data.columns["kind"][tested] == NUMERIC)
-    values = data.values[data.columns["first_value"][tested[numeric]] + nodes["cut"][numeric]]
-    thresholds[numeric] = reread(values.astype(np.float64), _THRESHOLD_DIGITS)
+    thresholds[numeric] = data.values[data.columns["first_value"][tested[numeric]] + nodes["cut"][numeric]]
     return thresholds

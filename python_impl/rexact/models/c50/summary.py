@@ -77,7 +77,8 @@ class Report(NamedTuple):
         column, first = int(node["column"]), int(node["first_child"])
         name, levels = self.design.predictors[column].name, self.encoding.levels[column]
         if not levels:
-            tests = [(f"{name} {sign} {node['cut']:.7g}", possible) for sign in ("<=", ">")]
+            threshold = float(self.saved.unrounded.thresholds[at]) + 0.0  # adding 0 drops the sign of -0
+            tests = [(f"{name} {sign} {threshold:.7g}", possible) for sign in ("<=", ">")]
         else:
             codes, is_cut = np.array(possible.get(column, range(len(levels)))), node["level_map"] == NONE
             taken = codes > node["cut"] if is_cut else self.saved.trees.level_maps[node["level_map"] + codes]
@@ -89,8 +90,8 @@ class Report(NamedTuple):
 
     def _leaf_text(self, at: int) -> str:
         node = self.saved.trees.nodes[at]
-        weight = float(node["weight"])
-        error = weight - self.saved.trees.totals[at, node["label"]]
+        weight = float(self.saved.unrounded.weights[at])
+        error = float(np.float32(weight - self.saved.unrounded.totals[at, node["label"]]))
         counts = (weight, error) if error >= MIN_BRANCH_WEIGHT else (weight,)
         shown = "/".join(f"{round(count, 1):.7g}" for count in counts)
         return f"{self.design.response.levels[node['label']]} ({shown})"
