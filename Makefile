@@ -1,12 +1,13 @@
 PIXI_VERSION := 0.69.0
 PIXI := .pixi/tool/bin/pixi
 INSTALLED := .pixi/envs/default/.installed
+KERNELS := python_impl/rexact/compilation/built/.complete
 # The environment needs only its PATH, and `pixi run` would add most of a second to each command.
 RUN := env -u R_HOME -u PYTHONDONTWRITEBYTECODE PYTHONNOUSERSITE=1 PATH="$(CURDIR)/.pixi/envs/default/bin:$$PATH"
 
 .PHONY: setup parity gate test test-install bench lint
 
-setup: $(INSTALLED)
+setup: $(KERNELS)
 
 parity: setup
 	@$(RUN) rparity run --out reports $(ARGS)
@@ -23,7 +24,7 @@ test-install: setup
 bench: setup
 	@$(RUN) python -m benchmarks $(ARGS)
 
-lint: setup
+lint: $(INSTALLED)
 	@$(RUN) ruff check .
 	@$(RUN) ruff format --check .
 	@$(RUN) mypy
@@ -34,6 +35,10 @@ $(INSTALLED): pyproject.toml pixi.lock | $(PIXI)
 	@# The packages' own bytecode is stale once installed, and scripts run without writing any.
 	-@$(RUN) python -W ignore -m compileall -qq -j0 -x '/tests?/' .pixi/envs/default/lib/python3.12 harness python_impl
 	touch $@
+
+$(KERNELS): $(INSTALLED) $(shell find python_impl/rexact/kernels python_impl/rexact/compilation -name '*.py')
+	@$(RUN) python -m rexact.build
+	@touch $@
 
 $(PIXI):
 	python3 -m venv .pixi/bootstrap
