@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Flags
-from rexact.kernels.linear import least_squares, qr
+from rexact.kernels.linear import least_squares, qr, tall
 
 _PANEL = 16
-_BLOCK_ROWS = 256
-_WIDEST_CONDENSED = 64  # a wider block would not stay in the CPU's cache
+_LEAST_ROWS_PER_COLUMN = 8
+_WIDEST_CONDENSED = 400  # a wider block would not stay in the CPU's cache
 _UNSCALED = np.empty(0)
 
 
@@ -34,11 +34,11 @@ class Decomposition(NamedTuple):
 def condensed(system: Doubles, scales: Doubles | None = None) -> Doubles:
     """A fresh one with the triangle that this has once its rows are scaled, and shorter if this is tall."""
     width, rows = system.shape
-    if rows <= 2 * _BLOCK_ROWS or width > _WIDEST_CONDENSED:
-        return system.copy() if scales is None else system * scales
-    out, block = np.empty((width, 2 * width)), np.empty((width, width + _BLOCK_ROWS))
-    qr.condense(system, _UNSCALED if scales is None else scales, block, np.empty(width), out)
-    return out
+    if rows >= _LEAST_ROWS_PER_COLUMN * width and width <= _WIDEST_CONDENSED:
+        out = np.empty((width, 2 * width))
+        if tall.condense(system, _UNSCALED if scales is None else scales, out):
+            return out
+    return system.copy() if scales is None else system * scales
 
 
 def decomposed(

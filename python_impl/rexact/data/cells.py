@@ -1,13 +1,13 @@
 """The fields of delimited text, and the columns that R's `type.convert` makes of them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from rexact.data.factors import factor
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Ints
 from rexact.kernels.text import fields, numbers
@@ -35,7 +35,7 @@ class Cells:
             if len(value.encode()) != 1 or value in "\n\0":
                 raise RexactError(f"{name} must be one ASCII character, not {value!r}.")
         # An added last row gives the empty field that fills up short rows.
-        source, is_quote = _bytes(f"{text}\n{sep}\n"), np.zeros(256, bool)
+        source, is_quote = _bytes(text, f"\n{sep}\n"), np.zeros(256, bool)
         is_quote[_bytes(quote)] = True
         lines = np.count_nonzero(source == ord("\n")) + 1
         room = lines + np.count_nonzero(source == ord(sep))
@@ -67,42 +67,48 @@ class Cells:
             )
 
     def row(self, row: int) -> list[str]:
-        return self._texts(np.arange(self._firsts[row], self._firsts[row + 1]))
+        texts, codes = self._texts(np.arange(self._firsts[row], self._firsts[row + 1]))
+        return [texts[code] for code in codes]
 
-    def strings(self, rows: Ints, position: int) -> NDArray[Any]:
-        chosen = self._chosen(rows, position)
-        strings = np.array(self._texts(chosen), object)
-        strings[self._kinds[chosen] == MISSING] = None
-        return strings
+    def fields_of(self, rows: Ints, width: int) -> Ints:
+        """A row of field numbers for each column."""
+        positions = np.arange(width)[:, None]
+        return np.where(self.widths[rows] > positions, self._firsts[rows] + positions, self._firsts[-1])
 
-    def column(self, rows: Ints, position: int) -> Any:
+    def strings(self, chosen: Ints, as_factor: bool = False) -> Any:
+        present = self._kinds[chosen] != MISSING
+        texts, found = self._texts(chosen[present])
+        codes = np.full(len(chosen), -1)
+        codes[present] = found
+        distinct = factor(texts) if as_factor else pd.Index(texts, dtype="str").array
+        return distinct.take(codes, allow_fill=True)
+
+    def column(self, chosen: Ints, strings_as_factors: bool) -> Any:
         """Logicals, integers, doubles or strings: the first that fits every field."""
-        chosen = self._chosen(rows, position)
         kinds, values = self._kinds[chosen], self._values[chosen]
         widest, gaps = kinds.max(initial=BLANK), kinds <= BLANK
         if widest in (INTEGER, DOUBLE):
             return values if widest == DOUBLE or gaps.any() else values.astype(np.int64)
-        others = chosen[kinds == OTHER]
-        is_logical = len(others) + np.count_nonzero(gaps) == len(chosen)
-        if is_logical and self._all_fit(others, _TRUTHS.__contains__):
-            truths = np.zeros(len(chosen), bool)
-            truths[~gaps] = [_TRUTHS[text] for text in self._texts(others)]
-            return pd.arrays.BooleanArray(truths, gaps) if gaps.any() else truths
-        if self._all_fit(others, _RARE_NUMBER.fullmatch):
-            values[kinds == OTHER] = list(map(float.fromhex, self._texts(others)))
-            return values
-        return self.strings(rows, position)
+        is_other = kinds == OTHER
+        others = chosen[is_other]
+        # One field usually shows that the column holds strings.
+        if all(text in _TRUTHS or _RARE_NUMBER.fullmatch(text) for text in self._texts(others[:1])[0]):
+            texts, codes = self._texts(others)
+            if (is_other | gaps).all() and _TRUTHS.keys() >= set(texts):
+                truths = np.zeros(len(chosen), bool)
+                truths[is_other] = np.array([_TRUTHS[text] for text in texts], bool)[codes]
+                return pd.arrays.BooleanArray(truths, gaps) if gaps.any() else truths
+            if all(map(_RARE_NUMBER.fullmatch, texts)):
+                values[is_other] = np.array(list(map(float.fromhex, texts)))[codes]
+                return values
+        return self.strings(chosen, strings_as_factors)
 
-    def _all_fit(self, chosen: Ints, fits: Callable[[str], object]) -> bool:
-        """The first field usually settles it."""
-        return all(map(fits, self._texts(chosen[:1]))) and all(map(fits, self._texts(chosen)))
-
-    def _chosen(self, rows: Ints, position: int) -> Ints:
-        return np.where(self.widths[rows] > position, self._firsts[rows] + position, self._firsts[-1])
-
-    def _texts(self, chosen: Ints) -> list[str]:
-        return fields.joined(self._text, self._starts, chosen).tobytes().decode().split("\0")[:-1]
+    def _texts(self, chosen: Ints) -> tuple[list[str], Ints]:
+        """The distinct texts, and each field's place among them."""
+        codes = np.empty(len(chosen), np.int64)
+        joined = fields.distinct(self._text, self._starts, chosen, codes)
+        return joined.tobytes().decode().split("\0")[:-1], codes
 
 
-def _bytes(text: str) -> Bytes:
-    return np.frombuffer(bytearray(text, "utf-8"), np.uint8)
+def _bytes(*texts: str) -> Bytes:
+    return np.concatenate([np.frombuffer(text.encode(), np.uint8) for text in texts])

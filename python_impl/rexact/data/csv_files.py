@@ -1,5 +1,6 @@
 """R's `read.csv`."""
 
+import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from rexact.data.cells import Cells
-from rexact.data.factors import factor
 from rexact.errors import RexactError, warn
 from rexact.formula.syntax import syntactic_names
+from rexact.formula.tables import default_names
 from rexact.kernels.arrays import Ints
 from rexact.keywords import checked_keywords
 from rexact.vectors import count_of
@@ -86,20 +87,20 @@ def read_csv(
     first, widths = int(header), cells.widths
     rows = np.arange(first, len(widths) if nrows < 1 else min(first + int(nrows), len(widths)))
     width = max(int(widths[:_ROWS_THAT_SET_THE_WIDTH].max()), 0 if col_names is None else len(col_names))
-    names = cells.row(0) if header else [f"V{i + 1}" for i in range(width)]
+    names = cells.row(0) if header else list(default_names(width))
     has_row_names = header and len(names) == width - 1
     if col_names is not None:
         names = list(col_names)
     cells.check_widths(rows, len(names) + has_row_names)
-    if width == 1 and (others := set(names[0]) & set(",;\t|") - {sep}):
-        warn(f"The file has one column, as it would in R. Did you mean sep={min(others)!r}?")
+    _warn_of_odd_header(names, sep)
     names = syntactic_names(names) if check_names else names
-    columns = [cells.column(rows, has_row_names + i) for i in range(len(names))]
+    chosen = cells.fields_of(rows, has_row_names + len(names))
+    columns = [cells.column(each, strings_as_factors) for each in chosen[int(has_row_names) :]]
     index = None
     if row_names is not None:
         index = _taken_index(names, columns, row_names, has_row_names)
     elif has_row_names:
-        index = _first_fields(cells, rows, columns[-1])
+        index = _first_fields(cells, chosen[0], columns[-1])
     if index is not None and (index.has_duplicates or index.hasnans):
         cause = (
             ""
@@ -107,8 +108,6 @@ def read_csv(
             else " The header is one field short, so the first column names the rows."
         )
         raise RexactError(f"Row names must be distinct, and not missing.{cause}")
-    if strings_as_factors:
-        columns = [factor(column) if column.dtype == np.dtype(object) else column for column in columns]
     frame = pd.DataFrame(dict(enumerate(columns)), range(len(rows)), copy=False)
     frame.columns = pd.Index(names)
     return frame if index is None else frame.set_axis(index)
@@ -116,12 +115,24 @@ def read_csv(
 
 def _text_of(path: str | os.PathLike[str] | IO[str], encoding: str) -> str:
     try:
-        text = Path(path).read_text(encoding) if isinstance(path, str | os.PathLike) else path.read()
+        text = Path(path).read_text(encoding) if isinstance(path, str | os.PathLike) else _read(path)
     except UnicodeError as error:
         raise RexactError(f"{path} is not {encoding} text: {error}. Give its file_encoding.") from None
     if not isinstance(text, str) or "\0" in text:
         raise RexactError(f"{path} is not {encoding} text. Give its path, and its file_encoding.")
-    return text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n")
+    return text.removeprefix("\N{BYTE ORDER MARK}")
+
+
+def _read(file: IO[str]) -> Any:
+    text = file.read()
+    return io.StringIO(text, newline=None).read() if isinstance(text, str) else text
+
+
+def _warn_of_odd_header(names: list[str], sep: str) -> None:
+    if len(names) == 1 and (others := set(names[0]) & set(",;\t|") - {sep}):
+        warn(f"The file has one column, as it would in R. Did you mean sep={min(others)!r}?")
+    if len(names) > 2 and not any(names[1:]):
+        warn(f"The header holds only {names[0]!r}. If that is a title, pass over it with skip, in R too.")
 
 
 def _taken_index(names: list[str], columns: list[Any], chosen: int | str, is_short: bool) -> Any:
@@ -136,7 +147,7 @@ def _taken_index(names: list[str], columns: list[Any], chosen: int | str, is_sho
     return pd.Index(columns.pop(position))
 
 
-def _first_fields(cells: Cells, rows: Ints, last_column: Any) -> "pd.Index[Any]":
+def _first_fields(cells: Cells, chosen: Ints, last_column: Any) -> "pd.Index[Any]":
     if pd.isna(last_column).all():
         warn("The rows end with a separator, but not the header. As in R, the columns move to the left.")
-    return pd.Index(cells.strings(rows, 0))
+    return pd.Index(cells.strings(chosen))

@@ -9,7 +9,7 @@ import numpy as np
 from rexact.errors import RexactError
 from rexact.formula.evaluation import Memory, evaluate
 from rexact.formula.levels import Unseen, conformed
-from rexact.formula.matrices import Layout, Shape, layout_of, transposed_matrix
+from rexact.formula.matrices import Layout, Shape, copy_transposed, layout_of, transposed_matrix
 from rexact.formula.rows import Missing, complete_rows
 from rexact.formula.syntax import Node, quoted
 from rexact.formula.tables import Table
@@ -32,12 +32,13 @@ class Design(NamedTuple):
     """The expressions whose sum is the offset, in new data too."""
 
     def layout(self, intercept: bool | None = None) -> Layout:
+        intercept = self.intercept if intercept is None else intercept
         calls = {i for i, node in enumerate(self.expressions) if node.kind != "name"}
         shapes = tuple(
             _shape(name, self.formula is not None and i not in calls, kind, levels, values.shape[1:])
             for i, (name, kind, values, levels, _, _, _) in enumerate(self.predictors)
         )
-        return layout_of(shapes, self.terms, self.intercept if intercept is None else intercept)
+        return layout_of(shapes, self.terms, intercept)
 
     def block_in(self, newdata: Any) -> Doubles | None:
         """New data that already are the matrix of x's numbers, unchecked. `frame` would take far longer."""
@@ -132,6 +133,12 @@ class Frame(NamedTuple):
 
     def model_columns(self, intercept: bool | None = None, spare: int = 0) -> Doubles:
         """The model matrix with a row for each of its columns, and `spare` further rows for the caller."""
+        if self.block is not None and intercept is None:
+            columns = np.empty((1 + len(self.predictors) + spare, self.size))
+            columns[0], columns[len(columns) - spare :] = 1, 0
+            block = _finite(self.block, self.design.number_names(), "K")
+            copy_transposed(block, columns[1 : len(columns) - spare])
+            return columns
         layout = self.design.layout(intercept)
         return _finite(transposed_matrix(layout, self.predictors, self.size, spare).T, layout.names, "F").T
 

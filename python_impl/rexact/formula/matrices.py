@@ -14,6 +14,7 @@ from rexact.kernels.arrays import Doubles
 
 MAX_COLUMNS = 1_000_000
 MAX_CELLS = 2**31  # the most that R's lm takes
+_CELLS_IN_CACHE = 2**15
 
 
 class Shape(NamedTuple):
@@ -97,6 +98,14 @@ def _columns(variable: Variable, every_level: bool) -> NDArray[Any]:
         coded = polynomial_contrasts(count).T[:, np.fmax(values, 0).astype(np.int64)]
     gaps = np.isnan(values)
     return np.where(gaps, np.nan, coded) if np.count_nonzero(gaps) else np.asarray(coded)
+
+
+def copy_transposed(rows: Doubles, columns: Doubles) -> Doubles:
+    """Fills `columns`, in parts that stay in the CPU's cache."""
+    stride = _CELLS_IN_CACHE // (len(columns) + 1) + 8
+    for start in range(0, len(rows), stride):
+        columns[:, start : start + stride] = rows[start : start + stride].T
+    return columns
 
 
 def transposed_matrix(layout: Layout, variables: Sequence[Variable], size: int, spare: int = 0) -> Doubles:

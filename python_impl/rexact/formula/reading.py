@@ -127,7 +127,7 @@ def _xy_design(table: Table, y: Any, takes_matrix: bool) -> Design:
         raise RexactError(f"x has {table.size} rows, but y has {len(response.values)} values.")
     expressions = tuple(Node("name", name) for name in table.names) if table.is_named else ()
     terms = tuple((i,) for i in range(len(table.names)))
-    return Design(None, response, tuple(map(table.variable, table.names)), expressions, terms, True, {})
+    return Design(None, response, table.variables(), expressions, terms, True, {})
 
 
 def _parsed(expression: str, table: Table) -> Node:

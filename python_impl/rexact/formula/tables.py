@@ -1,6 +1,8 @@
 """The user's data, whatever its container, as named columns."""
 
 import difflib
+import functools
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -59,7 +61,7 @@ class Table:
             return
         if matrix.dtype.kind in "fiu":
             matrix = self.block = matrix.astype(np.float64, copy=False)
-        self.names = tuple(f"V{i + 1}" for i in range(matrix.shape[1]))
+        self.names = default_names(matrix.shape[1])
         self.size = len(matrix)
         self.column_at = matrix.T.__getitem__
 
@@ -68,6 +70,11 @@ class Table:
 
     def variable_at(self, position: int) -> Variable:
         return variable_of(self.names[position], self.column_at(position))
+
+    def variables(self) -> tuple[Variable, ...]:
+        if self.block is None:
+            return tuple(map(self.variable, self.names))
+        return tuple(map(Variable, self.names, itertools.repeat("numeric"), self.block.T))
 
     def numbers(self, name: str) -> Doubles:
         """R's `as.matrix`, of finite numbers and in row order. It may be the user's own array."""
@@ -91,6 +98,11 @@ class Table:
         if len(self._positions) < len(self.names) and self.names.count(name) > 1:
             raise RexactError(f"The data have more than one column named {name!r}.")
         return variable_of(name, self.column_at(self._positions[name]))
+
+
+@functools.lru_cache(maxsize=16)
+def default_names(count: int) -> tuple[str, ...]:
+    return tuple(f"V{i + 1}" for i in range(count))
 
 
 def take_rows(data: Any, rows: Ints) -> Any:

@@ -1,5 +1,6 @@
 """One column of data as R sees it."""
 
+import weakref
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +17,8 @@ Kind = Literal["numeric", "logical", "character", "factor", "ordered"]
 
 _NOTHING = np.empty(0)
 _TRUTHS = np.array([False, True])
+# Reading a pandas Index takes longer than a small fit. It cannot change, so it is read once while it lives.
+_levels_by_categories: dict[int, tuple[tuple[str, ...], NDArray[Any], Doubles]] = {}
 
 
 class Variable(NamedTuple):
@@ -42,7 +45,9 @@ class Variable(NamedTuple):
         return self.values.astype(np.int64)
 
     def with_values(self, values: Doubles) -> "Variable":
-        return Variable(self[0], self[1], values, *self[3:])
+        return tuple.__new__(
+            Variable, (self[0], self[1], values, *self[3:])
+        )  # twice as fast as the constructor
 
     def take(self, rows: Ints) -> "Variable":
         return self.with_values(self.values[rows])
@@ -75,8 +80,9 @@ class Variable(NamedTuple):
         return Variable(self.name, "factor", values, tuple(texts[i] for i in first), labels[first])
 
     def without_unused_levels(self) -> "Variable":
-        present = self.values[~np.isnan(self.values)].astype(np.int64)
-        used = np.bincount(present, minlength=len(self.levels)).nonzero()[0]
+        used = np.bincount(np.fmin(self.values, len(self.levels)).astype(np.int64))[
+            : len(self.levels)
+        ].nonzero()[0]
         return self if len(used) == len(self.levels) else self.with_levels(used.tolist())
 
     def with_levels(self, kept: Sequence[int]) -> "Variable":
@@ -111,7 +117,9 @@ def is_finite(values: Doubles) -> bool:
 def variable_of(name: str, column: Any) -> Variable:
     """From an array, a list, a Categorical, or a column of pandas, polars or Arrow."""
     if type(column) is not np.ndarray:
-        column = _with_levels_kept(getattr(column, "array", column))
+        column = getattr(column, "array", column)
+        if not hasattr(column, "categories"):
+            column = _with_levels_kept(column)
         if hasattr(column, "categories"):
             return _from_categorical(name, column)
         column = _as_array(column)
@@ -161,14 +169,17 @@ def _level_text(label: object) -> str:
 
 def _from_categorical(name: str, column: Any) -> Variable:
     dtype = column.dtype
-    labels = np.asarray(dtype.categories)
-    levels = tuple(label if type(label) is str else _level_text(label) for label in labels.tolist())
-    if len(set(levels)) < len(levels):
-        raise RexactError(f"Two categories of {name} would have the same name in R.")
-    codes = column.codes
-    values = codes.astype(np.float64)
-    values[codes < 0] = np.nan
-    return Variable(name, "ordered" if dtype.ordered else "factor", values, levels, labels, False, dtype)
+    key = id(dtype.categories)
+    if key not in _levels_by_categories:
+        labels = np.asarray(dtype.categories)
+        levels = tuple(label if type(label) is str else _level_text(label) for label in labels.tolist())
+        if len(set(levels)) < len(levels):
+            raise RexactError(f"Two categories of {name} would have the same name in R.")
+        _levels_by_categories[key] = levels, labels, np.append(np.arange(len(levels)), np.nan)
+        weakref.finalize(dtype.categories, _levels_by_categories.pop, key, None)
+    levels, labels, positions = _levels_by_categories[key]
+    kind: Kind = "ordered" if dtype.ordered else "factor"
+    return Variable(name, kind, positions.take(column.codes), levels, labels, False, dtype)
 
 
 def _from_objects(name: str, column: NDArray[Any]) -> Variable:

@@ -9,6 +9,7 @@ from rexact import arithmetic
 from rexact.errors import RexactError, check_choice
 from rexact.exact_paths import shortcuts_allowed
 from rexact.formula import Design, Frame, Variable, check_subset_has_formula, frame_of, given_pair
+from rexact.formula.matrices import copy_transposed
 from rexact.formula.rows import Missing
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.classes import bayes
@@ -67,7 +68,9 @@ class NaiveBayes:
         check_choice("type", type, ("class", "raw"))
         limits = _at_least_zero("threshold", threshold), _at_least_zero("eps", eps)
         block = self.design.block_in(newdata)
-        columns = _columns(self.design.frame(newdata, "pass", "missing")) if block is None else block.T.copy()
+        columns = (
+            _columns(self.design.frame(newdata, "pass", "missing")) if block is None else _transposed(block)
+        )
         scores, winners = (
             np.full((len(self.levels), columns.shape[1]), np.nan),
             np.empty(columns.shape[1], np.int64),
@@ -137,7 +140,7 @@ def naive_bayes(
     response = frame.response.as_factor()
     if not response.levels:
         raise RexactError(f"{response.name} is missing in every row.")
-    # Rows without a class sort last. Codes of 16 bits are sorted in one pass.
+    # Rows without a class sort last. Small codes are sorted in one pass.
     classes = np.fmin(response.values, len(response.levels)).astype(np.min_scalar_type(len(response.levels)))
     counts, order = (
         np.bincount(classes, minlength=len(response.levels) + 1)[:-1],
@@ -160,7 +163,13 @@ def _columns(frame: Frame) -> Doubles:
     """A row for each predictor, with levels numbered from 0."""
     if any(variable.values.ndim > 1 for variable in frame.predictors):
         raise RexactError("naive_bayes() needs one column for each predictor.")
+    if frame.block is not None and all(variable.is_numeric for variable in frame.predictors):
+        return _transposed(frame.block)
     return np.array([variable.values for variable in frame.predictors])
+
+
+def _transposed(rows: Doubles) -> Doubles:
+    return copy_transposed(rows, np.empty(rows.shape[::-1]))
 
 
 def _shares(variable: Variable, response: Variable, laplace: float) -> Doubles:

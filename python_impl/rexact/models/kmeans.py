@@ -8,6 +8,7 @@ import numpy as np
 from rexact import arithmetic
 from rexact.draws import draw_samples
 from rexact.errors import RexactError, check_choice, warn
+from rexact.exact_paths import shortcuts_allowed
 from rexact.formula.tables import Table
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.kmeans import clusters as squares
@@ -131,7 +132,7 @@ def kmeans(
             Clusters(padded, np.empty(count, np.int64), np.empty(len(rows), np.int64)),
             np.empty(count),
         )
-        iterations, fault = fit(rows, found, rounds)
+        iterations, fault = fit(rows, found, rounds, shortcuts_allowed())
         squares.within_squares(rows, found, fit is hartigan_wong, within)
         return _Run(found, iterations, fault, within, arithmetic.sum(within))
 

@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 
 import rexact as R
 from oracle import assert_same_stream, r, seed_both
+from rexact.exact_paths import exact_paths_only
 
 ALGORITHMS = ["Hartigan-Wong", "Lloyd", "MacQueen"]
 PARTS = ["centers", "totss", "withinss", "tot.withinss", "betweenss", "size", "iter"]
@@ -61,6 +62,18 @@ def test_a_quick_stage_that_is_cut_short():
     seed_both(1)
     x = np.random.default_rng(1).normal(size=(10000, 20))
     assert [assert_as_r(x, 4), assert_as_r(x, 4)] == [0, 4]
+
+
+@pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "Lloyd"])
+@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (1e12, 1), (0, 1e-158), (0, 1e140)])
+@pytest.mark.filterwarnings("ignore::rexact.errors.RexactWarning")
+def test_passing_over_rows_changes_nothing(algorithm, shift, scale):
+    for seed in range(12):
+        x = shift + scale * np.random.default_rng(seed).normal(size=(1500, 1 + seed % 9)).round(1 + seed % 2)
+        fit = R.kmeans(x, 2 + 2 * seed, 60, algorithm=algorithm, rng=R.Rng(seed))
+        with exact_paths_only():
+            plain = R.kmeans(x, 2 + 2 * seed, 60, algorithm=algorithm, rng=R.Rng(seed))
+        assert_array_equal([*fit.cluster, fit.iter], [*plain.cluster, plain.iter])
 
 
 def test_starts_on_several_threads():

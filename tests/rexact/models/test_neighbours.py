@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 import rexact as R
 from datasets import mixed_frame
 from oracle import assert_same_stream, r, seed_both
+from rexact.exact_paths import exact_paths_only
 
 
 def generated(seed, rows=70):
@@ -91,6 +92,19 @@ def test_many_queries_are_searched_in_parts():
     x, _, y = generated(10, 4500)
     seed_both(1)
     assert list(R.knn_cv(x, y, 3)) == list(r("class::knn.cv(x, y, 3)", x=x, y=y))
+    assert_same_stream()
+
+
+@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (1e7, 0.1), (1e9, 1), (0, 1e-160), (1e153, 1e150)])
+@pytest.mark.parametrize("name", [3, 7, 11])
+def test_screening_changes_no_vote_at_any_scale(name, shift, scale):
+    x, new, y = generated(name, 400)
+    x, new = shift + scale * x, shift + scale * new
+    seed_both(1)
+    expected = list(r("class::knn(x, new, y, 2)", x=x, new=new, y=y))
+    with exact_paths_only():
+        assert list(R.knn(x, new, y, 2, rng=R.Rng(1))) == expected
+    assert list(R.knn(x, new, y, 2)) == expected
     assert_same_stream()
 
 

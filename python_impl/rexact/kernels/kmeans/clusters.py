@@ -7,11 +7,15 @@ import numpy as np
 
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
 from rexact.kernels.extended import add, divide, narrow, widen
-from rexact.kernels.jit import inlined, kernel, step
+from rexact.kernels.jit import allocating, inlined, kernel
 from rexact.kernels.simd.eight import LANES, load, spread
 from rexact.kernels.simd.memory import store
 
 CONVERGED, EMPTY_CLUSTER, NOT_CONVERGED, QUICK_STAGE_CAPPED = 0, 1, 2, 4  # R's `ifault`
+
+# A row is passed over while its centres have travelled too little, by the triangle inequality, to change its
+# home. These margins outweigh all rounding and underflow in that bound.
+_ROUNDING, _UNDERFLOW = 1e-6, 1e-140
 
 
 class Clusters(NamedTuple):
@@ -42,18 +46,32 @@ def nearest(distances: Doubles, count: int) -> int:
     return best
 
 
-@step
+@inlined
+def allowance(to_home: float, to_other: float, handicap: float, travel: float) -> float:
+    """The travel up to which the other stays `handicap` times as far as home, from squared distances."""
+    return (
+        (math.sqrt(to_other) + travel) * (1 - _ROUNDING)
+        - handicap * math.sqrt(to_home) * (1 + _ROUNDING)
+        - _UNDERFLOW
+    )
+
+
+@allocating
 def take_means(x: Doubles2D, clusters: Clusters) -> None:
     centres, sizes, homes = clusters
-    centres[:], sizes[:] = 0.0, 0
+    width = x.shape[1]
+    totals, sizes[:] = np.zeros((len(sizes), width)), 0
     for row in range(len(x)):
         home = np.uint64(homes[row])
         sizes[home] += 1
-        for column in range(x.shape[1]):
-            centres[column, home] += x[row, column]
-    for column in range(x.shape[1]):
+        for column in range(0, width - LANES + 1, LANES):
+            place = homes[row] * width + column
+            store(totals, place, load(totals, place) + load(x, row * width + column))
+        for column in range(width - width % LANES, width):
+            totals[home, np.uint64(column)] += x[row, np.uint64(column)]
+    for column in range(width):
         for cluster in range(len(sizes)):
-            centres[column, cluster] /= sizes[cluster]
+            centres[column, cluster] = totals[cluster, column] / sizes[cluster]
 
 
 @kernel

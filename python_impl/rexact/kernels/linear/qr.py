@@ -10,9 +10,6 @@ from rexact.kernels.arrays import Doubles, Doubles2D
 from rexact.kernels.extended import add, divide, multiply, narrow, widen
 from rexact.kernels.jit import inlined, kernel, step
 
-# Far below rounding error, yet it stops repeated columns from dwindling until their reciprocals overflow.
-_NEGLIGIBLE = 1e-30
-
 
 # R leaves the order of these sums to its BLAS, so a fit has no order to keep.
 @step(fastmath={"reassoc", "contract"}, forceinline=True)
@@ -109,43 +106,3 @@ def multiply_by_q(system: Doubles2D, vectors: Doubles2D) -> None:
     for k in range(len(system) - 1, -1, -1):
         for vector in range(len(vectors)):
             _reflect(system[k, k:], vectors[vector, k:], True)
-
-
-@step
-def _load(system: Doubles2D, scales: Doubles, start: int, out: Doubles2D, place: int) -> None:
-    """Fill the rows of `out` from `place` on with scaled rows from `start` on, and then with zeros."""
-    for column in range(len(system)):
-        target = out[column, place:]
-        source = system[column, start : start + len(target)]
-        factors = scales[start : start + len(target)]
-        if len(scales):
-            for i in range(len(source)):
-                target[i] = source[i] * factors[i]
-        else:
-            for i in range(len(source)):
-                target[i] = source[i]
-        target[len(source) :] = 0.0
-
-
-@kernel
-def condense(system: Doubles2D, scales: Doubles, block: Doubles2D, diagonal: Doubles, out: Doubles2D) -> None:
-    """A tall system, its rows scaled unless `scales` is empty, as one of twice as many rows as columns.
-
-    This is the sequential tall-skinny QR, whose blocks stay in the CPU's cache. The first rows are left
-    as they are, so that `out` has the triangle of the whole system, with the same signs.
-    """
-    width = len(system)
-    block[:, :width] = 0.0
-    for start in range(width, system.shape[1], block.shape[1] - width):
-        _load(system, scales, start, block, width)
-        triangulate(block, diagonal, 0, width, 0, _NEGLIGIBLE, False)
-        rank = 0
-        for column in range(width):
-            if diagonal[column] != 0:
-                block[column, rank] = diagonal[column]
-                rank += 1
-            block[column, rank:width] = 0.0
-    _load(system, scales, 0, out, 0)
-    for column in range(width):
-        for row in range(width):
-            out[column, width + row] = block[column, row]

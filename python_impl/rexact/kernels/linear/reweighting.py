@@ -9,6 +9,7 @@ from rexact.kernels.jit import inlined, kernel, step
 LINKS = ("identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt", "1/mu^2")
 IDENTITY, LOG, LOGIT, PROBIT, CLOGLOG, CAUCHIT, INVERSE, SQRT, INVERSE_SQUARE = range(len(LINKS))
 GAUSSIAN, BINOMIAL, POISSON, GAMMA, INVERSE_GAUSSIAN = range(5)
+WITH_LOGARITHM = (BINOMIAL, POISSON, GAMMA)
 
 EPSILON = 2.0**-52
 _PROBIT_LIMIT = 8.125890664701906  # -qnorm(EPSILON)
@@ -50,17 +51,18 @@ def _rare_mean_and_slope(link: int, eta: float) -> tuple[float, float]:
 
 @kernel
 def fill_means(link: int, eta: Doubles, mu: Doubles, slope: Doubles) -> None:
-    """The inverse link and its derivative, kept from 0 and 1 as R keeps them."""
+    """The inverse link and its derivative, kept from 0 and 1 as R keeps them.
+
+    For LOG and LOGIT, `mu` must hold exp(eta): numpy's vector instructions give that several times faster.
+    """
     if link == LOGIT:
-        for i in range(len(eta)):
-            mu[i] = math.exp(eta[i])
         for i in range(len(eta)):
             odds = EPSILON if eta[i] < -30 else 1 / EPSILON if eta[i] > 30 else mu[i]
             mu[i] = odds / (1 + odds)
             slope[i] = EPSILON if abs(eta[i]) > 30 else odds / ((1 + odds) * (1 + odds))
     elif link == LOG:
         for i in range(len(eta)):
-            mu[i] = slope[i] = _clamped(math.exp(eta[i]), EPSILON, math.inf)
+            mu[i] = slope[i] = _clamped(mu[i], EPSILON, math.inf)
     elif link == IDENTITY:
         for i in range(len(eta)):
             mu[i], slope[i] = eta[i], 1.0
@@ -99,30 +101,27 @@ def is_valid(family: int, link: int, eta: Doubles, mu: Doubles) -> bool:
     return valid
 
 
-@inlined
-def _y_log_ratio(y: float, mu: float) -> float:
-    return y * math.log(y / mu) if y != 0 else 0.0
+@kernel
+def fill_ratios(family: int, y: Doubles, mu: Doubles, out: Doubles) -> None:
+    """What the deviances of the families in WITH_LOGARITHM take the logarithm of."""
+    for i in range(len(y)):
+        out[i] = y[i] / mu[i] if y[i] != 0 else 1 / (1 - mu[i]) if family == BINOMIAL else 1.0
 
 
 @kernel
 def fill_deviances(family: int, y: Doubles, mu: Doubles, weights: Doubles, out: Doubles) -> None:
-    """R's `dev.resids`: each row's share of the deviance."""
+    """R's `dev.resids`: each row's share of the deviance. `out` must hold the logarithms of the ratios."""
     if family == BINOMIAL:
-        # The logarithms have a loop of their own, where no branch depends on a response of 0 or 1.
-        for i in range(len(y)):
-            out[i] = y[i] / mu[i] if y[i] != 0 else 1 / (1 - mu[i])
-        for i in range(len(y)):
-            out[i] = math.log(out[i])
         for i in range(len(y)):
             if y[i] * (1 - y[i]) != 0:
-                out[i] = y[i] * out[i] + _y_log_ratio(1 - y[i], 1 - mu[i])
+                out[i] = y[i] * out[i] + (1 - y[i]) * math.log((1 - y[i]) / (1 - mu[i]))
             out[i] *= 2 * weights[i]
     elif family == POISSON:
         for i in range(len(y)):
-            out[i] = 2 * weights[i] * (_y_log_ratio(y[i], mu[i]) - (y[i] - mu[i]))
+            out[i] = 2 * weights[i] * (y[i] * out[i] - (y[i] - mu[i]))
     elif family == GAMMA:
         for i in range(len(y)):
-            out[i] = -2 * weights[i] * (math.log(y[i] / mu[i]) - (y[i] - mu[i]) / mu[i])
+            out[i] = -2 * weights[i] * (out[i] - (y[i] - mu[i]) / mu[i])
     else:
         for i in range(len(y)):
             squared = weights[i] * (y[i] - mu[i]) ** 2

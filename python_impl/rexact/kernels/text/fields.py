@@ -37,6 +37,8 @@ def split(source: Bytes, separator: int, is_quote: Flags, stripped_rows: int, ou
     text, starts, row_starts, lines = out
     size = protected = fields = rows = line = place = 0
     starts[0] = row_starts[0] = lines[0] = 0
+    is_special = is_quote.copy()
+    is_special[separator] = is_special[_NEWLINE] = True
     while place < len(source):
         byte = source[place]
         place += 1
@@ -62,20 +64,39 @@ def split(source: Bytes, separator: int, is_quote: Flags, stripped_rows: int, ou
                 return rows, opened
             place, protected = place + 1, size
         elif size > starts[fields] or rows >= stripped_rows or not is_space(byte):
-            text[size] = byte
-            size += 1
+            place -= 1
+            while not is_special[source[np.uint64(place)]]:
+                text[np.uint64(size)] = source[np.uint64(place)]
+                size, place = size + 1, place + 1
     return rows, -1
 
 
+@inlined
+def _are_equal(text: Bytes, first: int, second: int) -> bool:
+    while text[np.uint64(first)] == text[np.uint64(second)] != 0:
+        first, second = first + 1, second + 1
+    return bool(text[np.uint64(first)] == text[np.uint64(second)])
+
+
 @kernel
-def joined(text: Bytes, starts: Ints, chosen: Ints) -> Bytes:
-    """The chosen fields, each with its zero."""
-    size = 0
+def distinct(text: Bytes, starts: Ints, chosen: Ints, codes: Ints) -> Bytes:
+    """The distinct ones among the chosen fields, each with its zero. `codes` get each field's place there."""
+    mask, size = (4 << int(np.log2(len(chosen) + 1))) - 1, 0
     for field in chosen:
         size += starts[field + 1] - starts[field]
-    out, size = np.empty(size, np.uint8), 0
-    for field in chosen:
-        for place in range(starts[field], starts[field + 1]):
-            out[size] = text[place]
-            size += 1
-    return out
+    slots, out, size, count = np.zeros(mask + 1, np.int32), np.empty(size, np.uint8), 0, 0
+    for i, field in enumerate(chosen):
+        slot, word = 0, text[starts[field] : starts[field + 1]]
+        for byte in word:
+            slot = (slot ^ byte) * 0x100000001B3  # the FNV hash
+        slot = (slot ^ (slot >> 32)) & mask
+        while slots[slot] and not _are_equal(text, starts[chosen[slots[slot] - 1]], starts[field]):
+            slot = (slot + 1) & mask
+        if slots[slot]:
+            codes[i] = codes[slots[slot] - 1]
+        else:
+            slots[slot], codes[i], count = i + 1, count, count + 1
+            for byte in word:
+                out[size] = byte
+                size += 1
+    return out[:size]

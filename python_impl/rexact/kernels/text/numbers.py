@@ -3,14 +3,21 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.extended import add, divide, multiply, narrow, widen
-from rexact.kernels.jit import inlined, kernel, step
+from rexact.kernels.jit import inlined, kernel
 from rexact.kernels.text.fields import Bytes, is_space
 
 MISSING, BLANK, INTEGER, DOUBLE, OTHER = range(5)
 _ZERO, _PLUS, _MINUS, _SMALL_E, _CAPITAL_E = b"0+-eE"
 _EXACT_DIGITS = 18  # these fit an integer, and a long double
+
+
+@inlined
+def _at(text: Bytes, place: int) -> int:
+    return int(np.int64(text[np.uint64(place)]))
 
 
 @inlined
@@ -40,36 +47,36 @@ def _scaled(digits: Any, count: int, exponent: int) -> float:
     return 0.0 if math.isnan(value) else value
 
 
-@step
+@inlined
 def _number_at(text: Bytes, place: int, point: int) -> tuple[int, float]:
-    while is_space(text[place]):
+    while is_space(_at(text, place)):
         place += 1
-    if text[place] == 0:
+    if _at(text, place) == 0:
         return BLANK, math.nan
-    sign = -1.0 if text[place] == _MINUS else 1.0
-    place += text[place] == _MINUS or text[place] == _PLUS
+    sign = -1.0 if _at(text, place) == _MINUS else 1.0
+    place += _at(text, place) == _MINUS or _at(text, place) == _PLUS
     whole = count = exponent = 0
     digits, kind = widen(0.0), INTEGER
-    while _is_digit(text[place]) or (text[place] == point and kind == INTEGER):
-        if text[place] == point:
+    while _is_digit(_at(text, place)) or (_at(text, place) == point and kind == INTEGER):
+        if _at(text, place) == point:
             kind = DOUBLE
         else:
             if count < _EXACT_DIGITS:
-                whole = 10 * whole + text[place] - _ZERO
+                whole = 10 * whole + _at(text, place) - _ZERO
             else:
                 digits = _widened(whole) if count == _EXACT_DIGITS else digits
-                digits = add(multiply(digits, widen(10.0)), widen(float(text[place] - _ZERO)))
+                digits = add(multiply(digits, widen(10.0)), widen(float(_at(text, place) - _ZERO)))
             count, exponent = count + 1, exponent - (kind == DOUBLE)
         place += 1
-    if text[place] == _SMALL_E or text[place] == _CAPITAL_E:
-        direction, power, kind = -1 if text[place + 1] == _MINUS else 1, 0, OTHER
-        place += 1 + (text[place + 1] == _MINUS or text[place + 1] == _PLUS)
-        while _is_digit(text[place]):
-            power, kind, place = min(10 * power + text[place] - _ZERO, 99999), DOUBLE, place + 1
+    if _at(text, place) == _SMALL_E or _at(text, place) == _CAPITAL_E:
+        direction, power, kind = -1 if _at(text, place + 1) == _MINUS else 1, 0, OTHER
+        place += 1 + (_at(text, place + 1) == _MINUS or _at(text, place + 1) == _PLUS)
+        while _is_digit(_at(text, place)):
+            power, kind, place = min(10 * power + _at(text, place) - _ZERO, 99999), DOUBLE, place + 1
         exponent += direction * power
-    while is_space(text[place]):
+    while is_space(_at(text, place)):
         kind, place = max(kind, DOUBLE), place + 1
-    if text[place] != 0 or count == 0 or kind == OTHER:
+    if _at(text, place) != 0 or count == 0 or kind == OTHER:
         return OTHER, math.nan
     value = _scaled(_widened(whole) if count <= _EXACT_DIGITS else digits, count, exponent)
     return DOUBLE if value >= 2**31 else kind, sign * value

@@ -9,6 +9,7 @@ import numpy as np
 from rexact.errors import RexactError, warn
 from rexact.formula import Design, frame_of, given_pair
 from rexact.formula.rows import NaAction, checked_action
+from rexact.formula.variables import is_finite
 from rexact.kernels.arrays import Doubles
 from rexact.keywords import checked_keywords
 from rexact.models.discriminant.groups import Discriminant, Method, check_method, grouped
@@ -53,10 +54,20 @@ class LinearDiscriminant(Discriminant):
         prior, means = self._prior(prior), self._groups.means
         scaling = self._scaling if dimen is None else self._scaling[:, : count_of("dimen", dimen, 1)]
         centre = prior @ means
-        scores, centres = scaling.T @ (self._rows(newdata) - centre).T, (means - centre) @ scaling
-        likelihoods = np.dot(centres, scores)
+        scores, centres = self._projected(newdata, scaling), (means - centre) @ scaling
+        scores -= (centre @ scaling)[:, None]
+        likelihoods = centres @ scores if len(scores) > 1 else centres * scores
         likelihoods -= 0.5 * np.square(centres).sum(axis=1, keepdims=True)
         return LinearPrediction(*self._decided(likelihoods, prior, rng), scores.T)
+
+    def _projected(self, newdata: Any, scaling: Doubles) -> Doubles:
+        block = self.design.block_in(newdata)
+        if block is not None:
+            with np.errstate(all="ignore"):
+                scores = scaling.T @ block.T
+            if is_finite(scores):  # then so is the block, which would take longer to check
+                return scores
+        return scaling.T @ self._rows(newdata).T
 
     def summary(self) -> Summary:
         """What R prints for the fit."""

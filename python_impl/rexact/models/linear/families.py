@@ -56,9 +56,14 @@ class Family(NamedTuple):
         with np.errstate(all="ignore"):
             return np.asarray(_LINK_FUNCTIONS[self.link](mu))
 
-    def means_and_slopes(self, eta: Doubles) -> tuple[Doubles, Doubles]:
+    def means_and_slopes(
+        self, eta: Doubles, out: tuple[Doubles, Doubles] | None = None
+    ) -> tuple[Doubles, Doubles]:
         """R's `linkinv` and `mu.eta`."""
-        mu, slope = np.empty(len(eta)), np.empty(len(eta))
+        mu, slope = out or (np.empty(len(eta)), np.empty(len(eta)))
+        if self.link in ("log", "logit"):
+            with np.errstate(all="ignore"):
+                np.exp(eta, mu)
         reweighting.fill_means(self.link_number, eta, mu, slope)
         return mu, slope
 
@@ -67,10 +72,14 @@ class Family(NamedTuple):
         reweighting.fill_variances(self.distribution, mu, variances)
         return variances
 
-    def deviances(self, observed: Observations, mu: Doubles) -> Doubles:
+    def deviances(self, observed: Observations, mu: Doubles, out: Doubles | None = None) -> Doubles:
         """R's `dev.resids`."""
-        shares = np.empty(len(mu))
-        reweighting.fill_deviances(self.distribution, observed.y, mu, observed.weights, shares)
+        shares, distribution = np.empty(len(mu)) if out is None else out, self.distribution
+        if distribution in reweighting.WITH_LOGARITHM:
+            reweighting.fill_ratios(distribution, observed.y, mu, shares)
+            with np.errstate(all="ignore"):
+                np.log(shares, shares)
+        reweighting.fill_deviances(distribution, observed.y, mu, observed.weights, shares)
         return shares
 
     def observations(self, response: Variable, weights: Doubles) -> Observations:

@@ -35,7 +35,7 @@ class Scoring:
     """`system` holds the model's columns, and a spare one for the working response."""
 
     def __init__(self, system: Doubles, observed: Observations, offset: Doubles, family: Family) -> None:
-        self._system, self._observed, self._offset = system, observed, offset
+        self._system, self._observed, self._offset, self._family = system, observed, offset, family
         self._distribution, self._link = family.distribution, family.link_number
         self._current = Iterate(*(np.empty(len(offset)) for _ in Iterate._fields))
 
@@ -46,6 +46,7 @@ class Scoring:
         self._current.eta[:] = eta
         return self._iterate(self._deviance(), None, control)
 
+    @np.errstate(all="ignore")
     def _iterate(self, deviance: float, previous: Doubles | None, control: Control) -> Scored:
         if not (self._is_valid() and np.isfinite(self._current.eta).all()):
             raise RexactError(f"The link is not defined at the starting values. {_NO_START}")
@@ -92,10 +93,8 @@ class Scoring:
 
     def _deviance(self) -> float:
         eta, mu, slope, _ = self._current
-        shares = self._system[-1]
-        reweighting.fill_means(self._link, eta, mu, slope)
-        reweighting.fill_deviances(self._distribution, self._observed.y, mu, self._observed.weights, shares)
-        return float(np.add.reduce(shares))
+        self._family.means_and_slopes(eta, (mu, slope))
+        return float(np.add.reduce(self._family.deviances(self._observed, mu, self._system[-1])))
 
     def _is_valid(self) -> bool:
         return reweighting.is_valid(self._distribution, self._link, self._current.eta, self._current.mu)

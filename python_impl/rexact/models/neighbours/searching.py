@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.errors import RexactError, warn
+from rexact.exact_paths import shortcuts_allowed
 from rexact.formula import Variable
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.neighbours import search, votes
@@ -40,7 +41,9 @@ class Training(NamedTuple):
             some = queries[first : first + stride]
             room = len(some) * min(MOST_TIES, self.size)
             found = Candidates(np.empty(len(some) + 1, np.int64), np.empty(room, np.int64), np.empty(room))
-            if not search.search(self.tiles, some, k, first if is_left_out else -1, found):
+            if not search.search(
+                self.tiles, some, k, first if is_left_out else -1, shortcuts_allowed(), found
+            ):
                 raise RexactError(
                     f"Too many ties in knn: as in R, k must be below 500, and under {MOST_TIES} rows may tie."
                 )
@@ -59,7 +62,7 @@ class Training(NamedTuple):
 def training_of(x: Doubles) -> Training:
     if not x.size:
         raise RexactError(f"Nearest neighbours need training rows and columns, and got the shape {x.shape}.")
-    tiles = np.empty((-(-len(x) // LANES), x.shape[1], LANES))
+    tiles = np.empty((-(-len(x) // LANES), x.shape[1] + 1, LANES))
     search.fill_tiles(x, tiles)
     return Training(tiles, len(x))
 
