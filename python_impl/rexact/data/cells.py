@@ -14,6 +14,7 @@ from rexact.kernels.text import fields, numbers
 from rexact.kernels.text.fields import Bytes, Fields
 from rexact.kernels.text.numbers import BLANK, DOUBLE, INTEGER, MISSING, OTHER
 
+_STRINGS = pd.Index(["text"]).dtype  # whatever this pandas holds strings in
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _RARE_NUMBER = re.compile(
     r"\s*[-+]?(nan|inf|infinity|0x[0-9a-f]+\.?[0-9a-f]*(p[-+]?\d{1,3})?)\s*", re.IGNORECASE
@@ -80,7 +81,7 @@ class Cells:
         texts, found = self._texts(chosen[present])
         codes = np.full(len(chosen), -1)
         codes[present] = found
-        distinct = factor(texts) if as_factor else pd.Index(texts, dtype="str").array
+        distinct = factor(texts) if as_factor else pd.array(np.array(texts, object), _STRINGS)
         return distinct.take(codes, allow_fill=True)
 
     def column(self, chosen: Ints, strings_as_factors: bool) -> Any:

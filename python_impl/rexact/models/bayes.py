@@ -78,7 +78,10 @@ class NaiveBayes:
         if shortcuts_allowed():
             bayes.estimate_scores(columns, self._tables, *limits, scores)
         bayes.settle(columns, self._tables, *limits, scores, winners)
-        return self._response.decode(winners) if type == "class" else normalise(scores).T
+        if type == "class":
+            return self._response.decode(winners)
+        normalise(scores)
+        return scores.T
 
     def summary(self) -> Summary:
         """What R prints for the fit."""

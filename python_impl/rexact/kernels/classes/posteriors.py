@@ -2,11 +2,14 @@
 
 import math
 
-from rexact.kernels.arrays import Doubles2D, Ints, Words
+import numpy as np
+
+from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Words
 from rexact.kernels.generator import uniform
-from rexact.kernels.jit import kernel
+from rexact.kernels.jit import kernel, step
 
 _TIE = 1e-5
+_ROWS_IN_CACHE = 512
 
 
 @kernel
@@ -25,25 +28,50 @@ def centre_by_class(x: Doubles2D, classes: Ints, counts: Ints, means: Doubles2D,
 
 
 @kernel
-def max_col(state: Words, posteriors: Doubles2D, winners: Ints) -> None:
-    """R's `max.col` of the transpose: -1 for a row with NaN, and a draw for each near tie, even if lost."""
+def shift_to_zero(scores: Doubles2D) -> None:
+    """Makes each row's largest score 0. The array is transposed: it has a row for each class."""
+    largest = np.empty(_ROWS_IN_CACHE)
+    for first in range(0, scores.shape[1], _ROWS_IN_CACHE):
+        largest[:] = -math.inf
+        for level in range(len(scores)):
+            some = scores[level, first : first + _ROWS_IN_CACHE]
+            for i in range(len(some)):
+                largest[i] = some[i] if some[i] > largest[i] else largest[i]
+        for level in range(len(scores)):
+            some = scores[level, first : first + _ROWS_IN_CACHE]
+            for i in range(len(some)):
+                some[i] -= largest[i]
+
+
+@step
+def _drawn_leader(state: Words, posteriors: Doubles2D, row: int, tolerance: float) -> int:
+    leading, winner, tied = posteriors[0, row], 0, 1
+    for level in range(1, len(posteriors)):
+        if posteriors[level, row] > leading + tolerance:
+            leading, winner, tied = posteriors[level, row], level, 1
+        elif posteriors[level, row] >= leading - tolerance:
+            tied += 1
+            if tied * uniform(state) < 1:
+                winner = level
+    return winner
+
+
+@kernel
+def max_col(state: Words, posteriors: Doubles2D, totals: Doubles, winners: Ints) -> None:
+    """R's `max.col`: -1 for a row with NaN, and a draw for each near tie, even one that is overtaken.
+
+    A row's largest posterior is 1 over its total.
+    """
+    leading, has_tie = posteriors[0].copy(), np.zeros(len(winners), np.bool_)
+    winners[:] = 0
+    for level in range(1, len(posteriors)):
+        for row in range(len(winners)):
+            posterior, tolerance = posteriors[level, row], _TIE * (1 / totals[row])
+            leads = posterior > leading[row] + tolerance
+            has_tie[row] |= (not leads) & (not posterior < leading[row] - tolerance)
+            winners[row] += (level - winners[row]) * leads
+            leading[row] = posterior if leads else leading[row]
     for row in range(len(winners)):
-        largest = total = 0.0
-        for level in range(len(posteriors)):
-            largest = max(largest, posteriors[level, row])
-            total += posteriors[level, row]
-        if math.isnan(total):
-            winners[row] = -1
-            continue
-        tolerance, leading, winner, tied = _TIE * largest, posteriors[0, row], 0, 1
-        for level in range(1, len(posteriors)):
-            posterior = posteriors[level, row]
-            leads = posterior > leading + tolerance
-            if (posterior >= leading - tolerance) & (not leads):
-                tied += 1
-                if tied * uniform(state) < 1:
-                    winner = level
-            leading = posterior if leads else leading
-            winner = level if leads else winner
-            tied = 1 if leads else tied
-        winners[row] = winner
+        if has_tie[row]:
+            tolerance = _TIE * (1 / totals[row])
+            winners[row] = -1 if math.isnan(tolerance) else _drawn_leader(state, posteriors, row, tolerance)

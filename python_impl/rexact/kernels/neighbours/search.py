@@ -6,14 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Doubles2D, Doubles3D, Ints, Ints2D
-from rexact.kernels.intrinsics import lowest_bit
-from rexact.kernels.jit import inlined, kernel
-from rexact.kernels.simd.operations import bits_of, lane, multiply_add
+from rexact.kernels.intrinsics import choose, count_bits, lowest_bit
+from rexact.kernels.jit import inlined, kernel, step
+from rexact.kernels.simd.memory import store
+from rexact.kernels.simd.operations import bits_of, lane, multiply_add, running_sum, where
 from rexact.kernels.simd.sixteen import LANES, load, spread
+from rexact.kernels.simd.values import Lanes
 
 FUZZ = 1e-4
 MOST_TIES = 999
+STRANGERS = -(2**62)
 _QUERIES_AT_ONCE = 32
+_ONE = np.uint64(1)  # an unsigned index is not checked for a sign
 
 
 class Candidates(NamedTuple):
@@ -55,41 +59,75 @@ def fill_tiles(x: Doubles2D, tiles: Doubles3D) -> None:
 
 
 @inlined
-def _insert(rows: Ints, distances: Doubles, sizes: Ints, k: int, row: int, distance: float) -> None:
-    """`sizes` are the list's length and its capacity. Only an exact tie with the k-th makes more room."""
-    place = sizes[0]
-    while place > 0 and distances[place - 1] > distance:
-        rows[place], distances[place] = rows[place - 1], distances[place - 1]
-        place -= 1
-    rows[place], distances[place] = row, distance
-    if sizes[0] < sizes[1]:
-        sizes[0] += 1
-    elif distances[sizes[0]] == distances[k - 1] and sizes[1] < MOST_TIES:
-        sizes[0] = sizes[1] = sizes[0] + 1
+def _empty(lists: _Lists, q: int, k: int) -> None:
+    lists.sizes[q, 0], lists.sizes[q, 1], lists.bounds[q] = 0, min(2 * k - 1, MOST_TIES), math.inf
 
 
 @inlined
-def _offer(tiles: Doubles3D, tile: int, query: Doubles, own_row: int, k: int, lists: _Lists, q: int) -> None:
-    """The rows of a tile, at R's own distances."""
-    squares = spread(0.0)
+def _insert(lists: _Lists, query: int, k: int, row: int, distance: float) -> None:
+    """Only an exact tie with the k-th makes more room. Rows beyond the bound are dropped at once."""
+    rows, distances, sizes, bounds = lists
+    q, size = np.uint64(query), sizes[np.uint64(query), 0]
+    place = np.uint64(size)
+    while place > 0 and distances[q, place - _ONE] > distance:
+        rows[q, place], distances[q, place] = rows[q, place - _ONE], distances[q, place - _ONE]
+        place -= _ONE
+    rows[q, place], distances[q, place] = row, distance
+    kth = distances[q, np.uint64(k - 1)] if size + 1 >= k else math.inf
+    if size < sizes[q, 1]:
+        size += 1
+    elif distances[q, np.uint64(size)] == kth and size < MOST_TIES:
+        size = sizes[q, 1] = size + 1
+    bounds[q] = bound = kth * (1 + FUZZ)
+    while distances[q, np.uint64(size - 1)] > bound:
+        size -= 1
+    sizes[q, 0] = size
+
+
+@inlined
+def _squares(tiles: Doubles3D, tile: int, query: Doubles, own_row: int) -> Lanes:
+    """R's own squared distances to the rows of a tile, and NaN for the query's own."""
+    squares = where(running_sum(spread(1)) == own_row + 1 - tile * LANES, math.nan, spread(0.0))
     for column in range(len(query)):
         gaps = load(tiles, (tile * tiles.shape[1] + column) * LANES) - query[column]
         squares = squares + gaps * gaps
-    near = bits_of(spread(lists.bounds[q]) >= squares)
+    return squares
+
+
+@inlined
+def _offer(lists: _Lists, q: int, k: int, tile: int, squares: Lanes, bound: float) -> None:
+    near = bits_of(spread(bound) >= squares)
     while near:
         place = lowest_bit(near)
         near &= near - 1
-        if lane(squares, place) <= lists.bounds[q] and tile * LANES + place != own_row:
-            _insert(
-                lists.rows[q],
-                lists.distances[q],
-                lists.sizes[q],
-                k,
-                tile * LANES + place,
-                lane(squares, place),
-            )
-            if lists.sizes[q, 0] >= k:
-                lists.bounds[q] = lists.distances[q, k - 1] * (1 + FUZZ)
+        if lane(squares, place) <= lists.bounds[q]:
+            _insert(lists, q, k, tile * LANES + place, lane(squares, place))
+
+
+@step
+def _search_few(
+    tiles: Doubles3D, query: Doubles, own_row: int, k: int, lists: _Lists, q: int, kept: Doubles
+) -> bool:
+    """Among too few rows to overflow a list. Offers only those within the k-th least of the lanes' minima.
+
+    False if more are near than a list holds at first: then the ties that came and went decide who stays.
+    """
+    minima = spread(math.inf)
+    for tile in range(len(tiles)):
+        squares = _squares(tiles, tile, query, own_row)
+        store(kept, tile * LANES, squares)
+        minima = where(squares < minima, squares, minima)
+    bound = 0.0
+    for place in range(LANES):
+        least = lane(minima, place)
+        bound = max(bound, choose(count_bits(bits_of(minima < least)) < k, least, 0.0))
+    bound *= 1 + FUZZ
+    for tile in range(len(tiles)):
+        _offer(lists, q, k, tile, load(kept, tile * LANES), bound)
+    within = 0
+    for tile in range(len(tiles)):
+        within += count_bits(bits_of(spread(lists.bounds[q]) >= load(kept, tile * LANES)))
+    return bool(within == lists.sizes[q, 0] <= 2 * k - 1)
 
 
 @inlined
@@ -111,11 +149,40 @@ def _may_be_near(tiles: Doubles3D, tile: int, factors: Doubles2D, bounds: Double
     return open_queries
 
 
+@step
+def _search_many(
+    tiles: Doubles3D,
+    batch: Doubles2D,
+    wanted: int,
+    own_row: int,
+    k: int,
+    lists: _Lists,
+    factors: Doubles2D,
+    screened: int,
+) -> None:
+    """For the queries whose bits are `wanted`. From `screened` on, inner products first judge a tile."""
+    for q in range(len(batch)):
+        for column in range(batch.shape[1]):
+            factors[column, q] = -2 * batch[q, column]
+        factors[-1, q] = _length_for_screening(batch[q])
+    for tile in range(len(tiles)):
+        open_queries = wanted
+        if tile >= screened:
+            near = 0
+            for q in range(0, len(batch), 4):
+                near |= _may_be_near(tiles, tile, factors, lists.bounds, q) << q
+            open_queries &= near
+        while open_queries:
+            q = lowest_bit(open_queries)
+            open_queries &= open_queries - 1
+            _offer(lists, q, k, tile, _squares(tiles, tile, batch[q], own_row + q), lists.bounds[q])
+
+
 @kernel
 def search(
-    tiles: Doubles3D, queries: Doubles2D, k: int, first_own_row: int, shortcuts: bool, out: Candidates
+    tiles: Doubles3D, queries: Doubles2D, k: int, own_row: int, shortcuts: bool, out: Candidates
 ) -> bool:
-    """False if there are too many ties. Unless `first_own_row` is negative, each query is a training row.
+    """False if there are too many ties. `own_row` is the training row that the first query is, or STRANGERS.
 
     `out` needs room for MOST_TIES candidates for each query.
     """
@@ -123,43 +190,26 @@ def search(
     lists = _Lists(
         np.empty(room, np.int64), np.empty(room), np.empty((room[0], 2), np.int64), np.empty(room[0])
     )
-    rows, distances, sizes, bounds = lists
-    factors = np.zeros((tiles.shape[1], _QUERIES_AT_ONCE))
+    rows, distances, sizes, _ = lists
+    factors, kept = np.zeros((tiles.shape[1], _QUERIES_AT_ONCE)), np.empty(room[1])
+    are_few = shortcuts and k <= LANES and len(tiles) * LANES < MOST_TIES
     # In the first tiles nearly every query finds a nearer row, so screening them would be wasted.
-    unscreened = k if shortcuts else len(tiles)
+    screened = k if shortcuts else len(tiles)
     found = out.starts[0] = 0
     for first in range(0, len(queries), _QUERIES_AT_ONCE):
-        batch = queries[first : first + _QUERIES_AT_ONCE]
-        sizes[:, 0], sizes[:, 1], bounds[:] = 0, min(2 * k - 1, MOST_TIES), math.inf
+        batch, wanted = queries[first : first + _QUERIES_AT_ONCE], 0
         for q in range(len(batch)):
-            for column in range(batch.shape[1]):
-                factors[column, q] = -2 * batch[q, column]
-            factors[-1, q] = _length_for_screening(batch[q])
-        for tile in range(len(tiles)):
-            open_queries = (1 << len(batch)) - 1
-            if tile >= unscreened:
-                near = 0
-                for q in range(0, len(batch), 4):
-                    near |= _may_be_near(tiles, tile, factors, bounds, q) << q
-                open_queries &= near
-            while open_queries:
-                q = lowest_bit(open_queries)
-                open_queries &= open_queries - 1
-                _offer(
-                    tiles,
-                    tile,
-                    batch[q],
-                    first_own_row + first + q if first_own_row >= 0 else -1,
-                    k,
-                    lists,
-                    q,
-                )
+            _empty(lists, q, k)
+            if not (are_few and _search_few(tiles, batch[q], own_row + first + q, k, lists, q, kept)):
+                _empty(lists, q, k)
+                wanted |= 1 << q
+        if wanted:
+            _search_many(tiles, batch, wanted, own_row + first, k, lists, factors, screened)
         for q in range(len(batch)):
             if sizes[q, 1] == MOST_TIES:
                 return False
             for i in range(sizes[q, 0]):
-                if distances[q, i] <= bounds[q]:
-                    out.rows[found], out.distances[found] = rows[q, i], distances[q, i]
-                    found += 1
+                out.rows[found], out.distances[found] = rows[q, i], distances[q, i]
+                found += 1
             out.starts[first + q + 1] = found
     return True

@@ -71,9 +71,9 @@ class Discriminant:
         """Classes and posteriors. `scores` has a row of log likelihoods for each class, and is spoilt."""
         with np.errstate(all="ignore"):
             scores += np.log(prior)[:, None]
-        normalise(scores)
+        totals = normalise(scores)
         winners = np.empty(scores.shape[1], np.int64)
-        posteriors.max_col(stream_of(rng).for_drawing(), scores, winners)
+        posteriors.max_col(stream_of(rng).for_drawing(), scores, totals, winners)
         groups = self._groups
         if len(groups.present) < len(groups.response.levels):
             winners = np.append(groups.present, -1)[winners]
@@ -105,12 +105,11 @@ def grouped(frame: Frame, prior: Any) -> tuple[Groups, Doubles, Ints, Doubles]:
 
 
 def normalise(scores: Doubles) -> Doubles:
-    """Turns in place a row of log likelihoods for each class into posteriors."""
-    with np.errstate(all="ignore"):
-        scores -= scores.max(axis=0)
-        np.exp(scores, out=scores)
-        scores /= scores.sum(axis=0)
-    return scores
+    """Turns a row of log likelihoods for each class into posteriors. Returns what it divided them by."""
+    posteriors.shift_to_zero(scores)
+    totals: Doubles = np.exp(scores, scores).sum(axis=0)
+    scores /= totals
+    return totals
 
 
 def check_method(function: str, method: str) -> None:

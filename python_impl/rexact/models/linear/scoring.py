@@ -46,7 +46,6 @@ class Scoring:
         self._current.eta[:] = eta
         return self._iterate(self._deviance(), None, control)
 
-    @np.errstate(all="ignore")
     def _iterate(self, deviance: float, previous: Doubles | None, control: Control) -> Scored:
         if not (self._is_valid() and np.isfinite(self._current.eta).all()):
             raise RexactError(f"The link is not defined at the starting values. {_NO_START}")

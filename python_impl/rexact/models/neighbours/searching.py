@@ -42,7 +42,7 @@ class Training(NamedTuple):
             room = len(some) * min(MOST_TIES, self.size)
             found = Candidates(np.empty(len(some) + 1, np.int64), np.empty(room, np.int64), np.empty(room))
             if not search.search(
-                self.tiles, some, k, first if is_left_out else -1, shortcuts_allowed(), found
+                self.tiles, some, k, first if is_left_out else search.STRANGERS, shortcuts_allowed(), found
             ):
                 raise RexactError(
                     f"Too many ties in knn: as in R, k must be below 500, and under {MOST_TIES} rows may tie."
