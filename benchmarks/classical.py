@@ -110,7 +110,7 @@ def _groups(rows: int, seed: int = 0) -> tuple[Any, Any]:
 
 
 def knn() -> Iterator[Row]:
-    """Five nearest neighbours of 1,000 queries, fit and prediction together. scikit-learn's search is brute."""
+    """Five nearest neighbours of 1,000 queries, fit and prediction together, by brute force."""
     new, peer = _groups(1_000, 1)[0], neighbors.KNeighborsClassifier(5, algorithm="brute")
     with one_thread():
         for rows in SIZES:

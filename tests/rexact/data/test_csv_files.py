@@ -129,7 +129,8 @@ def test_another_encoding(saved):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("a;b\n1,5;2\n", "sep=';'"), ("Sales,,\na,b,c\n1,2,3\n", "title"), ("a,b\n1,2,\n3,4,\n", "to the left")]
+    ("text", "message"),
+    [("a;b\n1,5;2\n", "sep=';'"), ("Sales,,\na,b,c\n1,2,3\n", "title"), ("a,b\n1,2,\n3,4,\n", "to the left")],
 )
 def test_what_r_misreads_is_read_alike_with_a_warning(saved, text, message):
     with pytest.warns(UserWarning, match=message):
