@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from benchmarks import boosting, hard_cases, harness, loops, models, processes, seeds
+from benchmarks import boosting, hard_cases, harness, loops, models, processes, seeds, trees
 from benchmarks.timing import Group, Row
 
 GROUPS: dict[str, Group] = {
@@ -28,6 +28,8 @@ GROUPS: dict[str, Group] = {
     "svm-hard": hard_cases.svms,
     "c50": models.c50,
     "c50-hard": hard_cases.c50,
+    "rpart": trees.rpart,
+    "gbm": trees.gbm,
     "adaboost": boosting.adaboost,
 }
 

@@ -31,7 +31,7 @@ def _beside_r(
     return [Match(formula, [r_formula], target, 1), Match(plain, [r_plain], target, 1)]
 
 
-def _estimator(name: str, estimator: Any, data: Problem, coding: str) -> Contender:
+def estimator_on(name: str, estimator: Any, data: Problem, coding: str) -> Contender:
     x, new = data.predictors(coding)
     return in_python(name, partial(estimator.fit, x, data.y), new)
 
@@ -40,7 +40,7 @@ def _lm_matches(data: Problem, classes: bool) -> list[Match]:
     x, new = data.predictors("dummies")
     formula, plain = _beside_r(data, R.lm, "lm({})", "dummies", 1)
     r_plain = in_r("R", "lm(y ~ x)", "predict(model, list(x = new))", x=x, y=data.y, new=new)
-    peer = _estimator("scikit-learn", linear_model.LinearRegression(), data, "dummies")
+    peer = estimator_on("scikit-learn", linear_model.LinearRegression(), data, "dummies")
     return [formula, plain._replace(rivals=[r_plain]), Match(plain.ours, [peer], None, None)]
 
 
@@ -58,7 +58,7 @@ def _forest_peers(data: Problem, classes: bool, trees: int, threads: int = 1) ->
         d=data.data,
         new=data.new,
     )
-    return [ranger, _estimator("scikit-learn", scikit, data, "codes")]
+    return [ranger, estimator_on("scikit-learn", scikit, data, "codes")]
 
 
 def _is_large(rows: int) -> bool:
@@ -69,7 +69,7 @@ def _forest_matches(data: Problem, classes: bool) -> list[Match]:
     trees = {100: 500, 1_000: 100, 50_000: 20 if classes else 5}[len(data.data)]
     learner = partial(R.random_forest, ntree=trees)
     forest = estimators.RandomForestClassifier if classes else estimators.RandomForestRegressor
-    ours = _estimator("estimator", forest(ntree=trees), data, "factors")
+    ours = estimator_on("estimator", forest(ntree=trees), data, "factors")
     beside_r = _beside_r(data, learner, f"randomForest({{}}, ntree = {trees})", "factors", 5)
     return [*beside_r, Match(ours, _forest_peers(data, classes, trees), 2, None)]
 
@@ -81,18 +81,18 @@ def _svm_matches(data: Problem, classes: bool) -> list[Match]:
     # Neither estimator scales, so that both solve the same problem.
     ours = estimators.SVC(scale=False) if classes else estimators.SVR(scale=False, epsilon=epsilon)
     peer = svm.SVC(gamma="auto") if classes else svm.SVR(gamma="auto", epsilon=epsilon)
-    rival = _estimator("scikit-learn", peer, data, "dummies")
-    return [*beside_r, Match(_estimator("estimator", ours, data, "dummies"), [rival], 2, None)]
+    rival = estimator_on("scikit-learn", peer, data, "dummies")
+    return [*beside_r, Match(estimator_on("estimator", ours, data, "dummies"), [rival], 2, None)]
 
 
 def _c50_matches(data: Problem, classes: bool) -> list[Match]:
     trials = 2 if _is_large(len(data.data)) else 10
     beside_r = _beside_r(data, partial(R.c50, trials=trials), f"C5.0({{}}, trials = {trials})", "factors", 1)
-    ours = _estimator("estimator", estimators.C50Classifier(trials=trials), data, "factors")
+    ours = estimator_on("estimator", estimators.C50Classifier(trials=trials), data, "factors")
     return [*beside_r, beside_r[1]._replace(ours=ours)]
 
 
-def _grid(
+def grid(
     matches_of: Callable[[Problem, bool], list[Match]], tasks: tuple[bool, ...], easy_if_large: bool = False
 ) -> Iterator[Row]:
     with one_thread():
@@ -106,12 +106,12 @@ def _grid(
 
 def lm() -> Iterator[Row]:
     """lm on one thread. All grids have 10 predictors, and predict as many rows as they fit, up to 10,000."""
-    return _grid(_lm_matches, (False,))
+    return grid(_lm_matches, (False,))
 
 
 def forests() -> Iterator[Row]:
     """Forests on one thread: 500 trees on 100 rows, 100 on 1,000, and on 50,000 20 (classes) or 5."""
-    return _grid(_forest_matches, (False, True))
+    return grid(_forest_matches, (False, True))
 
 
 def forests_with_many_levels() -> Iterator[Row]:
@@ -125,12 +125,12 @@ def forests_with_many_levels() -> Iterator[Row]:
 
 def svms() -> Iterator[Row]:
     """SVMs on one thread. So that R ends soon, 50,000 rows are an easy problem: unscaled, epsilon 0.5."""
-    return _grid(_svm_matches, (False, True), easy_if_large=True)
+    return grid(_svm_matches, (False, True), easy_if_large=True)
 
 
 def c50() -> Iterator[Row]:
     """C5.0 on one thread: 10 trials, and 2 on 50,000 rows."""
-    return _grid(_c50_matches, (True,))
+    return grid(_c50_matches, (True,))
 
 
 def credit() -> Iterator[Row]:

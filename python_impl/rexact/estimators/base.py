@@ -1,7 +1,7 @@
 """scikit-learn's conventions, written once. An estimator adds its parameters, as a dataclass, and `_fit`."""
 
 import dataclasses
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from rexact.errors import RexactError
 from rexact.formula import variable_of
 from rexact.formula.tables import Table
 from rexact.kernels.arrays import Doubles, Ints
+from rexact.stream import Rng, stream_of
 from rexact.vectors import doubles
 
 # Columns by name if any is a factor, and otherwise a matrix.
@@ -23,6 +24,8 @@ Predictors = Doubles | dict[str, Any]
 @dataclasses.dataclass(repr=False, eq=False)
 class Estimator(BaseEstimator):  # type: ignore[misc]
     """After `fit`, `model_` is the fitted rexact model, with all that R's object has."""
+
+    _takes_missing: ClassVar[bool] = False
 
     def fit(self, X: Any, y: Any) -> Self:
         if self.__sklearn_is_fitted__():
@@ -46,6 +49,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self._takes_missing
+        return tags
 
     def _fitted(self) -> Any:
         if not self.__sklearn_is_fitted__():
@@ -72,7 +80,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         # check_array takes as long as a small fit, so it sees only what needs converting or refusing.
         is_ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
         if not (is_ready and np.isfinite(X).all()):
-            X = check_array(X, estimator=self, input_name="X")
+            finite = "allow-nan" if self._takes_missing else True
+            X = check_array(X, estimator=self, input_name="X", ensure_all_finite=finite)
         return np.asarray(X, np.float64)
 
 
@@ -82,7 +91,10 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         if len(column) == 1:
             raise RexactError(f"{type(self).__name__} needs more than 1 sample.")
         # Integers stay integers, because R takes their mean in another way.
-        return column if column.dtype.kind in "iuf" else doubles("y", column)
+        numbers = column if column.dtype.kind in "iuf" else doubles("y", column)
+        if np.isnan(numbers).any():
+            raise RexactError("y has missing values (NaN).")
+        return numbers
 
 
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -109,6 +121,18 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def _decode(self, predicted: pd.Categorical) -> NDArray[Any]:
         return self._labels.take(predicted.codes)
+
+
+def stream_for(random_state: Any) -> Rng:
+    if isinstance(random_state, int | np.integer):
+        return Rng(int(random_state))
+    if random_state is not None and not isinstance(random_state, Rng):
+        raise RexactError(f"random_state must be a seed for R, a rexact.Rng or None, not {random_state!r}.")
+    return stream_of(random_state)
+
+
+def shares_of(importances: Doubles) -> Doubles:
+    return importances / (importances.sum() or 1.0)
 
 
 def _column(y: Any) -> NDArray[Any]:

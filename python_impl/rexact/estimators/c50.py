@@ -1,7 +1,7 @@
 """C5.0 as an estimator."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
@@ -13,6 +13,8 @@ from rexact.kernels.arrays import Doubles
 @dataclass(repr=False, eq=False, kw_only=True)
 class C50Classifier(Classifier):
     """`C5.0(x, factor(y), trials, control = C5.0Control(...))`."""
+
+    _takes_missing: ClassVar[bool] = True
 
     trials: int = 1
     cf: float = 0.25

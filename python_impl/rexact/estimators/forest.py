@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rexact
-from rexact.errors import RexactError
-from rexact.estimators.base import Classifier, Estimator, Predictors, Regressor
+from rexact.estimators.base import Classifier, Estimator, Predictors, Regressor, shares_of, stream_for
 from rexact.kernels.arrays import Doubles
-from rexact.stream import Rng, stream_of
+from rexact.stream import Rng
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -27,7 +26,7 @@ class _Forest(Estimator):
 
     def _fit(self, x: Predictors, y: Any) -> Any:
         options = self._options()
-        stream = _stream(options.pop("random_state"))
+        stream = stream_for(options.pop("random_state"))
         forest = rexact.random_forest(x, y, rng=stream, **options)
         self._stream_after_fit = copy.deepcopy(stream)
         return forest
@@ -39,16 +38,7 @@ class _Forest(Estimator):
     @property
     def feature_importances_(self) -> Doubles:
         """Each predictor's share of the fall in impurity."""
-        falls: Doubles = self._fitted().importance(type=2).to_numpy()[:, 0]
-        return falls / (falls.sum() or 1.0)
-
-
-def _stream(random_state: Any) -> Rng:
-    if isinstance(random_state, int | np.integer):
-        return Rng(int(random_state))
-    if random_state is not None and not isinstance(random_state, Rng):
-        raise RexactError(f"random_state must be a seed for R, a rexact.Rng or None, not {random_state!r}.")
-    return stream_of(random_state)
+        return shares_of(self._fitted().importance(type=2).to_numpy()[:, 0])
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -13,15 +13,19 @@ from rexact.formula.evaluation import is_row_wise
 from rexact.formula.tables import Table, take_rows
 from rexact.formula.terms import terms_of
 from rexact.kernels.arrays import Doubles, Ints
+from rexact.keywords import checked_keywords
 from rexact.parallel import run_all
+from rexact.progress import progress_bar
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of, doubles
 
 # These learners draw nothing, but for two options, so every sample can be drawn before the first fit.
 _BATCH_MODULES = {"lm": "rexact.models.linear", "svm": "rexact.models.svm"}
+_DRAWING_LEARNERS = ("random_forest", "rpart", "gbm")
 _SVM_DRAWS = ("cross", "probability")
 
 
+@checked_keywords()
 def bagging(
     learner: Callable[..., Any],
     formula: str,
@@ -41,7 +45,38 @@ def bagging(
           predict(learner(formula, data[rows, ], ...), newdata)
         })
 
-    With a `size`, rows are drawn without replacement. Without one, the samples are bootstrap samples.
+    Parameters
+    ----------
+    learner
+        Such as `rexact.lm`, `rexact.svm` or `rexact.rpart`: a function whose result has `predict(newdata)`.
+    formula, data
+        The learner's formula, and the rows to sample from.
+    newdata
+        The rows to predict.
+    times
+        The number of fits.
+    size
+        The rows in each sample. By default all of them.
+    replace
+        By default false with a `size`, and true without one, which gives bootstrap samples.
+    rng
+        The stream for the samples and for the draws of rexact's learners, if not the default one.
+    **options
+        For the learner.
+
+    Returns
+    -------
+    numpy.ndarray
+        A number for each row of `newdata`.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.set_seed(1)
+    >>> x = R.runif(200, 0, 10)
+    >>> data = {"x": x, "y": 2 * x + R.rnorm(200)}
+    >>> R.bagging(R.lm, "y ~ x", data, {"x": [1, 5]}, times=50).round()
+    array([ 2., 10.])
     """
     if not callable(learner):
         raise RexactError(f"learner must be a function such as rexact.lm, not {learner!r}.")
@@ -64,11 +99,16 @@ def bagging(
         return values
 
     name = _own_name(learner)
-    fit_draws = name == "random_forest" or (name == "svm" and not options.keys().isdisjoint(_SVM_DRAWS))
+    fit_draws = name in _DRAWING_LEARNERS or (name == "svm" and not options.keys().isdisjoint(_SVM_DRAWS))
     if fit_draws:
         options["rng"] = rng
     if fit_draws or name not in _BATCH_MODULES:
-        return col_means([predictions(samples(1)[0]) for _ in range(times)])
+        in_turn = []
+        with progress_bar("Bagging", times) as advance:
+            for _ in range(times):
+                in_turn.append(predictions(samples(1)[0]))
+                advance(1)
+        return col_means(in_turn)
     drawn = samples(times)
     batch = None if "subset" in options else _in_one_batch(name, formula, data, newdata, drawn, options)
     return col_means(run_all(predictions, list(drawn), "Bagging") if batch is None else batch)

@@ -11,6 +11,7 @@ from sklearn.datasets import make_classification
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 import rexact as R
@@ -19,8 +20,12 @@ from rexact.estimators import (
     SVR,
     AdaBoostClassifier,
     C50Classifier,
+    GBMClassifier,
+    GBMRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
+    RPartClassifier,
+    RPartRegressor,
 )
 
 # Each estimator, a parameter, and two values of it, the better one last.
@@ -30,6 +35,11 @@ SEARCHES = [
     (SVC(), "gamma", [1e3, 0.2]),
     (SVR(), "cost", [1e-3, 1]),
     (C50Classifier(), "min_cases", [200, 2]),
+    (RPartClassifier(), "cp", [1, 0.01]),
+    (RPartRegressor(), "cp", [1, 0.01]),
+    # The checks' data are too small for gbm's default limits.
+    (GBMClassifier(n_minobsinnode=1, bag_fraction=0.9, random_state=1), "n_trees", [1, 100]),
+    (GBMRegressor(n_minobsinnode=1, bag_fraction=0.9, random_state=1), "n_trees", [1, 100]),
     (AdaBoostClassifier(), "rounds", [1, 50]),
     (AdaBoostClassifier(rounds=3, learner=SVC()), "learner__gamma", [1e3, 0.2]),
 ]
@@ -51,6 +61,7 @@ def table():
 
 
 @every_estimator
+@pytest.mark.filterwarnings("ignore::rexact.errors.RexactWarning")
 def test_scikit_learns_checks_pass(estimator):
     results = check_estimator(estimator, on_skip=None)
     # That check runs only where SCIPY_ARRAY_API was set before scipy was imported.
@@ -95,15 +106,16 @@ def test_gaps_and_new_levels_beside_factors_are_errors(estimator, table):
     x, y = table
     gappy = x.assign(size=x["size"].where(x.index != 3))
     fit = clone(estimator).fit(x, y)
-    if isinstance(estimator, C50Classifier):
+    if get_tags(estimator).input_tags.allow_nan:
         assert len(clone(estimator).fit(gappy, y).predict(gappy)) == len(x)
     else:
         with pytest.raises(R.RexactError, match="missing"):
             clone(estimator).fit(gappy, y)
         with pytest.raises(R.RexactError, match="missing"):
             fit.predict(gappy)
-    with pytest.raises(R.RexactError, match="middle"):
-        fit.predict(x.assign(grade="middle"))
+    if not isinstance(estimator, GBMClassifier | GBMRegressor):  # for gbm, a new level is a gap
+        with pytest.raises(R.RexactError, match="middle"):
+            fit.predict(x.assign(grade="middle"))
 
 
 @every_estimator

@@ -12,8 +12,12 @@ from rexact.estimators import (
     SVR,
     AdaBoostClassifier,
     C50Classifier,
+    GBMClassifier,
+    GBMRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
+    RPartClassifier,
+    RPartRegressor,
 )
 
 # R sorts these as apple, Berry, cherry. scikit-learn puts Berry first.
@@ -112,3 +116,45 @@ def test_adaboost_equals_the_function(data, learner, options):
     expected = R.adaboost("y ~ .", data["x"].assign(y=y), rounds=6, **options).decision_values(data["new"])
     fit = AdaBoostClassifier(rounds=6, learner=learner).fit(data["x"], y)
     np.testing.assert_array_equal(fit.decision_function(data["new"]), expected)
+
+
+def test_trees_with_priors_and_losses_in_the_order_of_classes(data):
+    expected = r(
+        """prior <- c(Berry = 0.5, apple = 0.125, cherry = 0.375)
+        loss <- matrix(c(0, 1, 2, 3, 0, 1, 1, 4, 0), 3, dimnames = list(names(prior), names(prior)))
+        in_r <- levels(factor(classes))
+        parms <- list(prior = prior[in_r], loss = loss[in_r, in_r])
+        tree <- rpart::rpart(factor(classes) ~ ., x, parms = parms, xval = 0)
+        mean_tree <- rpart::rpart(as.vector(y) ~ ., x, cp = 0.001, xval = 0)
+        list(shares = predict(tree, new)[, rownames(loss)], said = as.character(predict(tree, new, "class")),
+             means = predict(mean_tree, new), gains = mean_tree$variable.importance[names(x)])""",
+        **data,
+    )
+    tree = RPartClassifier(prior=[0.5, 0.125, 0.375], loss=[[0, 3, 1], [1, 0, 4], [2, 1, 0]])
+    tree.fit(data["x"], data["classes"])
+    np.testing.assert_array_equal(tree.predict_proba(data["new"]), expected["shares"])
+    np.testing.assert_array_equal(tree.predict(data["new"]), expected["said"])
+    tree = RPartRegressor(cp=0.001).fit(data["x"], data["y"])
+    np.testing.assert_array_equal(tree.predict(data["new"]), expected["means"])
+    np.testing.assert_allclose(tree.feature_importances_, expected["gains"] / expected["gains"].sum())
+
+
+@pytest.mark.filterwarnings("ignore:.*multinomial")
+def test_gradient_boosters(data):
+    expected = r(
+        """boosted <- function(response, distribution) {
+          set.seed(7)
+          fit <- gbm::gbm(response ~ ., distribution, cbind(x, response), n.trees = 20)
+          drop(predict(fit, new, 20, "response"))
+        }
+        list(boosted(c(y), "gaussian"), boosted(as.numeric(classes == "apple"), "bernoulli"),
+             boosted(factor(classes), "multinomial")[, c("Berry", "apple", "cherry")])""",
+        **data,
+    )
+    x, new, options = data["x"], data["new"], {"n_trees": 20, "random_state": 7}
+    two = np.where(data["classes"] == "apple", "apple", "Berry")
+    np.testing.assert_array_equal(GBMRegressor(**options).fit(x, data["y"]).predict(new), expected[0])
+    np.testing.assert_array_equal(GBMClassifier(**options).fit(x, two).predict_proba(new)[:, 1], expected[1])
+    np.testing.assert_array_equal(
+        GBMClassifier(**options).fit(x, data["classes"]).predict_proba(new), expected[2]
+    )

@@ -96,3 +96,9 @@ def test_a_missing_predictor_gives_a_missing_mean():
 def test_bad_input(learner, formula, options, message):
     with pytest.raises(R.RexactError, match=message):
         R.bagging(getattr(R, learner), formula, DATA, NEW, **options)
+
+
+def test_trees_draw_their_folds_from_the_given_stream_between_the_samples():
+    seed_both(6)
+    expected = bagged_in_r("rpart::rpart(y ~ ., rows)")
+    assert_array_equal(R.bagging(R.rpart, "y ~ .", DATA, NEW, times=8, size=60, rng=R.Rng(6)), expected)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -11,6 +11,11 @@ from rexact.formula import Design, Frame, model_frame, variable_of
 from rexact.kernels.arrays import Doubles, Flags
 from rexact.kernels.boosting.rounds import cast_vote
 from rexact.models.adaboost.learner import Committee
+from rexact.plots import curves
+from rexact.summaries import Summary, summary_of, table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Stop = Literal["perfect", "no better than chance"]
 
@@ -50,6 +55,29 @@ class AdaBoost:
         if len(truth) != frame.size:
             raise RexactError(f"The new data have {frame.size} rows, but y has {len(truth)} values.")
         return np.fromiter(self._poll(frame, np.zeros(frame.size), truth), np.float64)
+
+    def summary(self) -> Summary:
+        """The model, and each learner's error and vote at up to ten evenly spaced rounds."""
+        shown = np.unique(np.linspace(0, len(self.votes) - 1, 10).round().astype(int))
+        history = {
+            "weighted error": self.weighted_errors,
+            "vote": self.votes,
+            "training error": self.train_errors,
+        }
+        ending = f"\nStopped by a learner that was {self.stopped}" if self.stopped else ""
+        return summary_of(
+            f"Discrete AdaBoost over {self.learner}: {self.design.formula or 'y ~ .'}\n"
+            f"Classes: {', '.join(self.levels)}\nRounds: {len(self.votes)}{ending}",
+            table({"round": shown + 1} | {name: values[shown] for name, values in history.items()}, digits=4),
+        )
+
+    def plot(self, newdata: Any = None, y: Any = None, ax: "Axes | None" = None) -> "Axes":
+        """The training error by round, and with new data their `error_rates` too."""
+        rounds = np.arange(len(self.votes)) + 1
+        lines = {"training": (rounds, self.train_errors)}
+        if newdata is not None:
+            lines["test"] = rounds, self.error_rates(newdata, y)
+        return curves(lines, "rounds", "Error", ax)
 
     def _poll(self, frame: Frame, scores: Doubles, truth: Flags) -> Iterator[float]:
         for vote, said in zip(self.votes.tolist(), self.committee.classify(frame), strict=True):

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -131,3 +132,17 @@ def test_bad_arguments_are_named(arguments, message):
 def test_bad_new_data_are_named(x, y, message):
     with pytest.raises(R.RexactError, match=message):
         R.adaboost(X, Y).error_rates(x, y)
+
+
+def test_the_summary_and_the_plot_show_the_rounds(hastie):
+    x, y, x_test, y_test = hastie
+    fit = R.adaboost(x, y, rounds=20)
+    last_round = [20, fit.weighted_errors[-1], fit.votes[-1], fit.train_errors[-1]]
+    assert list(map(float, fit.summary().splitlines()[-1].split())) == pytest.approx(last_round, rel=1e-3)
+    curves = [line.get_ydata() for line in fit.plot(x_test, y_test, Figure().subplots()).lines]
+    np.testing.assert_array_equal(curves, [fit.train_errors, fit.error_rates(x_test, y_test)])
+
+
+def test_a_misspelt_option_gets_the_right_name():
+    with pytest.raises(R.RexactError, match="Did you mean rounds"):
+        R.adaboost(X, Y, round=3)
