@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from rparity.errors import RError, RWarning
+
 __version__ = "0.1.0"
-__all__ = ["assert_parity"]
+__all__ = ["RError", "RWarning", "assert_parity"]
 
 if TYPE_CHECKING:
     from rparity.testing.assertion import assert_parity

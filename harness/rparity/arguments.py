@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import rparity
+from rparity.config.functions import FUNCTION_KEYS, Function
 from rparity.config.model import SAMPLE_KINDS, Experiment
 from rparity.errors import ConfigError
 from rparity.rules import UP_TO, Margin, Rule, Tolerance
@@ -22,7 +23,8 @@ def parser() -> argparse.ArgumentParser:
         )
 
     check = command("check", "compare two scripts, with no configuration")
-    run = command("run", "run the experiments of rparity.toml")
+    run = command("run", "run the experiments and probe the functions of rparity.toml")
+    probe = command("probe", "find the calls on which a ported function differs from R's")
     record = command("record", "store R's answers, so that `run --recorded` needs no R")
     init = command("init", "add two scripts to rparity.toml")
     doctor = command("doctor", "say what the set-up lacks, and how to get it")
@@ -30,17 +32,17 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("r", metavar="ORIGINAL.R", type=Path)
         each.add_argument("python", metavar="PORT.py", type=Path)
     for each in (run, record):
-        each.add_argument(
-            "experiments", nargs="*", metavar="EXPERIMENT", help="default: all but the slow ones"
-        )
-    for each in (run, record, init, doctor):
+        each.add_argument("experiments", nargs="*", metavar="NAME", help="default: all but the slow ones")
+    for each in (run, probe, record, init, doctor):
         each.add_argument(
             "--config", metavar="FILE", type=Path, default=Path("rparity.toml"), help="default: %(default)s"
         )
-    run.add_argument("--recorded", action="store_true", help="take R's answers from the recordings")
+    for each in (run, probe):
+        each.add_argument("--recorded", action="store_true", help="take R's answers from the recordings")
+    _add_probe_settings(probe)
     for each in (check, init):
         _add_settings(each)
-    for each in (check, run):
+    for each in (check, run, probe):
         each.add_argument(
             "--all", action="store_true", help="show every difference in full, not only the first"
         )
@@ -81,6 +83,48 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
         help=f"seconds for each script (default: {Experiment.timeout:g})",
     )
     add("--workdir", metavar="DIR", help="where the scripts run")
+
+
+def _add_probe_settings(command: argparse.ArgumentParser) -> None:
+    command.usage = "%(prog)s R_FUNCTION PY_FUNCTION [options]\n       %(prog)s [NAME ...] [--recorded]"
+    add = command.add_argument
+    add(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="pkg::name or file.R:name, then module:name or file.py:name; or functions of rparity.toml",
+    )
+    add("--call", metavar="'R CALL'", dest="calls", action="append", help="default: those of its help page")
+    add("--calls", metavar="N", dest="count", type=int, help=f"how many to make (default: {Function.count})")
+    add("--seed", metavar="S", type=int, help=f"chooses the calls (default: {Function.seed})")
+    add("--never", metavar="KIND", action="append", help="a kind of input, or an option, to leave out")
+    add("--rtol", metavar="X", type=float, help=f"relative tolerance (default: {Tolerance.rtol:g})")
+    add("--atol", metavar="X", type=float, help="absolute tolerance (default: none)")
+    add("--up-to", metavar="KIND", action="append", help=f"forgive {', '.join(UP_TO)}")
+    add("--sample-kind", metavar="|".join(SAMPLE_KINDS), help="the sampler of both sides")
+    add("--timeout", metavar="S", type=float, help=f"seconds for each call (default: {Function.timeout:g})")
+    add("--python", metavar="PATH", dest="interpreter", help="the Python, or environment, that runs the port")
+
+
+def probe_settings_of(arguments: argparse.Namespace) -> dict[str, object] | None:
+    """The options of `probe` are the keys of a function. None if it names those of rparity.toml."""
+    settings = {
+        key: value for key, value in vars(arguments).items() if key in FUNCTION_KEYS and value is not None
+    }
+    if not any(":" in name for name in arguments.names):
+        if settings:
+            raise ConfigError(
+                "these options go with R_FUNCTION PY_FUNCTION. For a function of rparity.toml, set "
+                f"{' and '.join(settings)} there."
+            )
+        return None
+    if len(arguments.names) != 2 or ".py:" in arguments.names[0] or "::" in arguments.names[1]:
+        raise ConfigError(
+            "give the R function, as pkg::name or file.R:name, then module:name or file.py:name."
+        )
+    if arguments.recorded:
+        raise ConfigError("only the functions of rparity.toml have recordings.")
+    return {"r": arguments.names[0], "python": arguments.names[1], **settings}
 
 
 def settings_of(arguments: argparse.Namespace) -> dict[str, object]:

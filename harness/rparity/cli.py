@@ -5,13 +5,15 @@ import gc
 import signal
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from rparity.arguments import parser, settings_of
-from rparity.config.experiments import experiment_from, load_experiments, select
+from rparity.arguments import parser, probe_settings_of, settings_of
+from rparity.config.experiments import Entry, experiment_from, load_entries, select
+from rparity.config.functions import Function, function_from
 from rparity.config.model import Experiment
 from rparity.errors import message_of
-from rparity.pipeline import record_experiments, run_experiments
+from rparity.pipeline import record_entries, run_entries
 from rparity.result import EXIT_STATUS, Result
 
 _COULD_NOT_JUDGE = EXIT_STATUS["error"]
@@ -20,7 +22,14 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
-    commands = {"check": _judge, "run": _judge, "record": _record, "init": _init, "doctor": _doctor}
+    commands = {
+        "check": _judge,
+        "run": _judge,
+        "probe": _judge,
+        "record": _record,
+        "init": _init,
+        "doctor": _doctor,
+    }
     try:
         return commands[arguments.command](arguments)
     except Exception as error:
@@ -40,16 +49,10 @@ def console() -> int:
 
 
 def _judge(arguments: argparse.Namespace) -> int:
-    is_run = arguments.command == "run"
     try:
-        experiments = _chosen(arguments) if is_run else [_pair(arguments)]
-        others = (
-            [each.name for each in load_experiments(arguments.config) if each not in experiments]
-            if is_run
-            else []
-        )
-        outcomes = run_experiments(experiments, is_run and arguments.recorded, show_progress=True)
-        result = Result(outcomes, not_run=tuple(others))
+        chosen, others = _entries(arguments)
+        result = run_entries(chosen, getattr(arguments, "recorded", False), show_progress=True)
+        result = replace(result, not_run=tuple(each.name for each in others))
     except Exception as error:
         result = Result(errors=(message_of(error),))
 
@@ -59,7 +62,7 @@ def _judge(arguments: argparse.Namespace) -> int:
     # The files are written even if nobody reads the terminal to the end.
     try:
         print(
-            render_terminal(result, is_run, arguments.all),
+            render_terminal(result, arguments.command == "run" or len(result.functions) > 1, arguments.all),
             file=sys.stderr if result.errors else sys.stdout,
             flush=True,
         )
@@ -74,8 +77,19 @@ def _judge(arguments: argparse.Namespace) -> int:
     return EXIT_STATUS[result.verdict]
 
 
-def _chosen(arguments: argparse.Namespace) -> list[Experiment]:
-    return select(load_experiments(arguments.config), arguments.experiments)
+def _entries(arguments: argparse.Namespace) -> tuple[list[Entry], list[Entry]]:
+    """Those that the command is about, and the rest of the configuration's."""
+    if arguments.command == "check":
+        return [_pair(arguments)], []
+    if arguments.command != "probe":
+        entries = load_entries(arguments.config)
+        chosen = select(entries, arguments.experiments)
+    elif settings := probe_settings_of(arguments):
+        return [function_from(settings, Path.cwd())], []
+    else:
+        entries = [entry for entry in load_entries(arguments.config) if isinstance(entry, Function)]
+        chosen = select(entries, arguments.names, "function")
+    return chosen, [entry for entry in entries if entry not in chosen]
 
 
 def _pair(arguments: argparse.Namespace) -> Experiment:
@@ -83,13 +97,13 @@ def _pair(arguments: argparse.Namespace) -> Experiment:
 
 
 def _record(arguments: argparse.Namespace) -> int:
-    experiments = _chosen(arguments)
-    outcomes = record_experiments(experiments, show_progress=True)
-    for experiment, outcome in zip(experiments, outcomes, strict=True):
+    entries, _ = _entries(arguments)
+    outcomes = record_entries(entries, show_progress=True)
+    for entry, outcome in zip(entries, outcomes, strict=True):
         if isinstance(outcome, str):
-            print(f"error: {experiment.name} was not recorded: {outcome}", file=sys.stderr)
+            print(f"error: {entry.name} was not recorded: {outcome}", file=sys.stderr)
         else:
-            print(f"{experiment.name}: {'recorded' if outcome else 'unchanged'}")
+            print(f"{entry.name}: {'recorded' if outcome else 'unchanged'}")
     return _COULD_NOT_JUDGE if any(isinstance(outcome, str) for outcome in outcomes) else 0
 
 

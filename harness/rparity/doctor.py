@@ -1,7 +1,6 @@
 """`rparity doctor`: tries the set-up as a real run would, and says what it lacks."""
 
 import platform
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,14 +14,9 @@ from rparity.r_libraries import library_variables, locked_versions, renv_project
 from rparity.running.environment import Environment
 from rparity.running.process import Worker
 from rparity.scripts.loading import load_script
-from rparity.scripts.text import bare_r, without_r_comments
+from rparity.scripts.packages import r_packages_in
 from rparity.scripts.working_directory import working_directory
 from rparity.workers.r.startup import installation
-
-_ATTACHED = re.compile(
-    r"""\b(?:library|require)\(\s*["']?([A-Za-z][\w.]*)["']?\s*(?:\)|,(?![^)]*character\.only))"""
-)
-_PREFIXED = re.compile(r"\b([A-Za-z][\w.]*)::")
 
 
 class Finding(NamedTuple):
@@ -74,9 +68,7 @@ def _note_needs(experiment: Experiment, needs: dict[str, _Needs]) -> list[Findin
         script = load_script(experiment.r, shown_path(experiment.r, experiment.root), "R")
         folders = (script.path.parent, experiment.workdir or working_directory(script, experiment.root))
         _, packages = needs.setdefault(str(library_variables(folders)), _Needs(Environment(folders), set()))
-        packages.update(
-            _ATTACHED.findall(without_r_comments(script.code)), _PREFIXED.findall(bare_r(script.code))
-        )
+        packages.update(r_packages_in(script.code))
     return []
 
 

@@ -15,6 +15,14 @@ class RecordingError(ParityError):
     """A recording is missing, stale, damaged or too new."""
 
 
+class RError(ParityError):
+    """The code given to `run_r` stopped with this message."""
+
+
+class RWarning(UserWarning):
+    """The code given to `run_r` warned with this message."""
+
+
 def message_of(error: Exception) -> str:
     """Even a bug of ours must end as "could not judge": an uncaught one would exit with 1, "a difference"."""
     if isinstance(error, ParityError | OSError):

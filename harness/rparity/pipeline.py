@@ -1,4 +1,4 @@
-"""Runs experiments from settings to Result. The command line and the pytest plugin both call this.
+"""Runs experiments and probes from settings to Result, for the command line and the pytest plugin.
 
 The judging and the recordings, which need numpy, are imported only once the workers are under way.
 """
@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from rparity.config.experiments import Entry
 from rparity.config.model import Experiment
 from rparity.errors import ParityError, RecordingError, message_of
 from rparity.files import shown_path
 from rparity.recording.source import source_of
-from rparity.result import ExperimentResult, Side
+from rparity.result import ExperimentResult, FunctionResult, Result, Side
 from rparity.rules import Selector
 from rparity.running.jobs import Given, python_job, r_job
 from rparity.running.pool import Pool
@@ -25,50 +26,58 @@ if TYPE_CHECKING:
 Outcome = TypeVar("Outcome")
 
 
-def run_experiments(
-    experiments: Sequence[Experiment], recorded: bool = False, show_progress: bool = False
-) -> tuple[ExperimentResult, ...]:
-    """One broken experiment does not stop the others."""
-    return _side_by_side(
-        experiments, lambda experiment, pool: _run(experiment, pool, recorded), show_progress
+def run_entries(entries: Sequence[Entry], recorded: bool = False, show_progress: bool = False) -> Result:
+    """One that is broken does not stop the others."""
+
+    def run(entry: Entry, pool: Pool) -> ExperimentResult | FunctionResult:
+        if isinstance(entry, Experiment):
+            return _run(entry, pool, recorded)
+        from rparity.probing.probe import probe
+
+        return probe(entry, pool, recorded)
+
+    results = _side_by_side(entries, run, show_progress)
+    return Result(
+        experiments=tuple(each for each in results if isinstance(each, ExperimentResult)),
+        functions=tuple(each for each in results if isinstance(each, FunctionResult)),
     )
 
 
-def record_experiments(
-    experiments: Sequence[Experiment], show_progress: bool = False
-) -> tuple[bool | str, ...]:
-    """For each experiment, whether its recording changed, or else what went wrong."""
-    return _side_by_side(experiments, _record, show_progress)
+def record_entries(entries: Sequence[Entry], show_progress: bool = False) -> tuple[bool | str, ...]:
+    """For each, whether its recording changed, or else what went wrong."""
+
+    def record(entry: Entry, pool: Pool) -> bool | str:
+        from rparity.probing.probe import record_function
+
+        try:
+            return _record(entry, pool) if isinstance(entry, Experiment) else record_function(entry, pool)
+        except Exception as error:
+            return message_of(error)
+
+    return _side_by_side(entries, record, show_progress)
 
 
 def _side_by_side(
-    experiments: Sequence[Experiment], work: Callable[[Experiment, Pool], Outcome], show_progress: bool
+    entries: Sequence[Entry], work: Callable[[Entry, Pool], Outcome], show_progress: bool
 ) -> tuple[Outcome, ...]:
     # The pool closes first, which on Ctrl-C frees the threads that wait for it.
-    with ThreadPoolExecutor(min(len(experiments), 64)) as threads, Pool(show_progress) as pool:
-        return tuple(threads.map(lambda experiment: work(experiment, pool), experiments))
+    with ThreadPoolExecutor(min(len(entries), 64)) as threads, Pool(show_progress) as pool:
+        return tuple(threads.map(lambda entry: work(entry, pool), entries))
 
 
-def _record(experiment: Experiment, pool: Pool) -> bool | str:
+def _record(experiment: Experiment, pool: Pool) -> bool:
     from rparity.pairing.listed import unreadable
-    from rparity.recording.store import save
+    from rparity.recording.store import refuse_untracked, save
 
-    try:
-        job = r_job(experiment, watch_files=True)
-        source = source_of(experiment, job)
-        declared = source.declared_digests()
-        traces = pool.submit(job).result()
-        if problems := list(unreadable(traces[0], job.selectors)):
-            return "\n".join(problems)
-        untracked = sorted({each for trace in traces for each in trace.files.untracked})
-        if untracked and not experiment.declares_inputs:
-            return (
-                f"R reads through {' and '.join(untracked)}, so a change there would leave the recording "
-                "fresh. List the files that this reads under `inputs`, or else set `inputs = []`."
-            )
-        return save(source, declared, [_without_housekeeping(trace, experiment) for trace in traces])
-    except Exception as error:
-        return message_of(error)
+    job = r_job(experiment, watch_files=True)
+    source = source_of(experiment, job)
+    declared = source.declared_digests()
+    traces = pool.submit(job).result()
+    if problems := list(unreadable(traces[0], job.selectors)):
+        raise ParityError("\n".join(problems))
+    if not experiment.declares_inputs:
+        refuse_untracked(traces)
+    return save(source, declared, [_without_housekeeping(trace, experiment) for trace in traces])
 
 
 def _without_housekeeping(trace: "Trace", experiment: Experiment) -> "Trace":

@@ -148,12 +148,68 @@ class ExperimentResult:
         return min(failures, key=lambda value: value.is_slight, default=None)
 
 
+# The answers differ, only the port raises, or only R does. The last is a mere warning.
+FindingKind = Literal["wrong", "raises", "lenient"]
+FINDING_KINDS: tuple[FindingKind, ...] = ("wrong", "raises", "lenient")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The smallest of the calls of a probe that differ for one cause."""
+
+    kind: FindingKind
+    count: int
+    r_call: str
+    python_call: str
+    r: str  # each answer, in a few words
+    python: str
+    details: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Excused:
+    """The calls that one entry of `accept` covers."""
+
+    when: str
+    reason: str
+    calls: int
+    differing: int
+
+
+@dataclass(frozen=True)
+class FunctionResult:
+    name: str
+    r: str  # where each function is, as the user wrote it
+    python: str
+    recorded: bool = False
+    calls: int = 0
+    compared: int = 0  # those that R answered with data, and the port was held to
+    errors: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    accepted: tuple[Excused, ...] = ()
+    not_ported: tuple[str, ...] = ()  # R's options that the port lacks
+    never_tried: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    versions: Mapping[str, str] = field(default_factory=dict)  # of R and its packages
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.errors:
+            return "error"
+        if any(finding.kind != "lenient" for finding in self.findings):
+            return "fail"
+        return "pass" if self.compared else "error"
+
+
 @dataclass(frozen=True)
 class Result:
     experiments: tuple[ExperimentResult, ...] = ()
     errors: tuple[str, ...] = ()  # why nothing could be run, such as a mistake in rparity.toml
     not_run: tuple[str, ...] = ()  # the other experiments of the configuration
+    functions: tuple[FunctionResult, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
-        return "error" if self.errors else worst(experiment.verdict for experiment in self.experiments)
+        verdicts = [each.verdict for each in self.experiments] + [each.verdict for each in self.functions]
+        return "error" if self.errors else worst(verdicts)

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NoReturn
 
 # Windows has no fork, and macOS aborts one that is made after its system libraries have loaded.
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
@@ -101,3 +102,20 @@ def take_standard_streams() -> tuple[int, int]:
         os.dup2(nowhere.fileno(), 0)
         os.dup2(nowhere.fileno(), 1)
     return taken
+
+
+def limit_memory(most_bytes: int) -> None:
+    """A larger allocation then fails in this process. Only Linux enforces it."""
+    if sys.platform == "linux":
+        import resource
+
+        current, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+        if current == resource.RLIM_INFINITY or current > most_bytes:
+            resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, ceiling))
+
+
+def end_with(status: int) -> NoReturn:
+    """Ends this process as the fork with this wait status ended."""
+    if sys.platform != "win32" and os.WIFSIGNALED(status):
+        os.kill(os.getpid(), os.WTERMSIG(status))
+    os._exit(os.waitstatus_to_exitcode(status))

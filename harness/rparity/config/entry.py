@@ -6,7 +6,7 @@ import re
 import tomllib
 from pathlib import Path
 
-from rparity.config.experiments import load_experiments
+from rparity.config.experiments import load_entries
 from rparity.config.model import Experiment
 from rparity.errors import ConfigError
 from rparity.files import read_text
@@ -17,8 +17,8 @@ def add_entry(config: Path, pair: Experiment, settings: dict[str, object]) -> st
     for script in (pair.r, pair.python):
         if not script.is_file():
             raise ConfigError(f"{script} does not exist.")
-    existing = load_experiments(config) if config.exists() else []
-    for experiment in existing:
+    existing = load_entries(config) if config.exists() else []
+    for experiment in (entry for entry in existing if isinstance(entry, Experiment)):
         if (experiment.r.resolve(), experiment.python.resolve()) == (pair.r.resolve(), pair.python.resolve()):
             raise ConfigError(f"{config} has this pair already, as the experiment {experiment.name}.")
     stem = re.sub(r"\W+", "_", pair.name)

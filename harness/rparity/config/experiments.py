@@ -1,4 +1,4 @@
-"""Reads experiments from rparity.toml, or from the same keys given on the command line."""
+"""Reads experiments and functions from rparity.toml, or from the same keys given on the command line."""
 
 import re
 import tomllib
@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from rparity.config.functions import FUNCTION_KEYS, Function, read_function
 from rparity.config.model import MAX_SEEDS, SAMPLE_KINDS, CurveSpec, Experiment
 from rparity.config.rules import RULE_KEYS, VALUE_KEYS, read_request, read_rule, read_up_to
 from rparity.config.table import Table, nearest
 from rparity.errors import ConfigError
 from rparity.files import read_text
 from rparity.rules import Request, Rule
+
+Entry = Experiment | Function
 
 _EXPERIMENT_KEYS = (
     *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "ignore", "sample_kind", "collation"),
@@ -24,27 +27,44 @@ def recordings_folder(root: Path) -> Path:
     return root / "reports" / "recordings"
 
 
-def load_experiments(path: Path) -> list[Experiment]:
+def load_entries(path: Path) -> list[Entry]:
+    """The experiments, and then the functions."""
     if not path.is_file():
         raise ConfigError(f"{path} does not exist. `rparity init ORIGINAL.R PORT.py` writes one.")
     try:
-        tables = Table(tomllib.loads(read_text(path)), "", ("experiments",)).table("experiments")
-        return [_named_experiment(name, tables, path.absolute().parent) for name in tables.content]
+        top, root = (
+            Table(tomllib.loads(read_text(path)), "", ("experiments", "functions")),
+            path.absolute().parent,
+        )
+        experiments, functions = top.table("experiments"), top.table("functions")
+        for name in functions.content.keys() & experiments.content.keys():
+            raise ConfigError(f"{name} names both an experiment and a function.")
+        folders = {name: _recording(name, root) for name in (*experiments.content, *functions.content)}
+        entries: list[Entry] = [
+            *(
+                _experiment(name, experiments.table(name, _EXPERIMENT_KEYS), root)
+                for name in experiments.content
+            ),
+            *(read_function(name, functions.table(name, FUNCTION_KEYS), root) for name in functions.content),
+        ]
+        return [replace(entry, recording=folders[entry.name]) for entry in entries]
     except (tomllib.TOMLDecodeError, RecursionError, ConfigError) as error:
         raise ConfigError(f"{path}: {error}") from None
 
 
-def select(experiments: Sequence[Experiment], names: Sequence[str]) -> list[Experiment]:
-    """The named experiments, or else all but the slow ones."""
-    by_name = {experiment.name: experiment for experiment in experiments}
+def load_experiments(path: Path) -> list[Experiment]:
+    return [entry for entry in load_entries(path) if isinstance(entry, Experiment)]
+
+
+def select(entries: Sequence[Entry], names: Sequence[str], noun: str = "experiment") -> list[Entry]:
+    """The named ones, or else all but the slow ones."""
+    by_name = {entry.name: entry for entry in entries}
     for name in names:
         if name not in by_name:
-            raise ConfigError(f"there is no experiment {name}. {nearest(name, by_name)}")
-    chosen = [by_name[name] for name in dict.fromkeys(names)] or [
-        each for each in experiments if not each.slow
-    ]
+            raise ConfigError(f"there is no {noun} {name}. {nearest(name, by_name)}")
+    chosen = [by_name[name] for name in dict.fromkeys(names)] or [each for each in entries if not each.slow]
     if not chosen:
-        raise ConfigError("there is no experiment to run. Add one, or name one that is marked slow.")
+        raise ConfigError(f"there is no {noun} to run. Add one, or name one that is marked slow.")
     return chosen
 
 
@@ -52,11 +72,10 @@ def experiment_from(settings: dict[str, object], name: str, root: Path) -> Exper
     return _experiment(name, Table(settings, "", _EXPERIMENT_KEYS), root)
 
 
-def _named_experiment(name: str, tables: Table, root: Path) -> Experiment:
+def _recording(name: str, root: Path) -> Path:
     if not re.fullmatch(r"\w[\w. -]*", name):
         raise ConfigError(f"the name {name!r} also names a folder: use letters, digits, _, - and . only.")
-    experiment = _experiment(name, tables.table(name, _EXPERIMENT_KEYS), root)
-    return replace(experiment, recording=recordings_folder(root) / name)
+    return recordings_folder(root) / name
 
 
 def _experiment(name: str, table: Table, root: Path) -> Experiment:

@@ -71,6 +71,14 @@ def save(source: Source, declared: Mapping[str, str], traces: Sequence[Trace]) -
     return True
 
 
+def refuse_untracked(traces: Sequence[Trace]) -> None:
+    if untracked := sorted({each for trace in traces for each in trace.files.untracked}):
+        raise RecordingError(
+            f"R reads through {' and '.join(untracked)}, so a change there would leave the recording "
+            "fresh. List the files that this reads under `inputs`, or else set `inputs = []`."
+        )
+
+
 def _summaries(first: Trace, encoded: Sequence[Json]) -> dict[str, str]:
     """A line for each value that is held. Each digest covers the value in every run."""
     lines = {}

@@ -25,7 +25,9 @@ def digest(content: bytes) -> str:
 class Encoder:
     """Each array is stored once, under the digest of its content, so equal trees mean equal values."""
 
-    def __init__(self) -> None:
+    def __init__(self, inline: bool = False) -> None:
+        """With `inline`, arrays stay inside the JSON, which suits many small values."""
+        self._inline = inline
         self._members: dict[str, bytes] = {}
 
     def archive(self, contents: Json) -> bytes:
@@ -68,9 +70,12 @@ class Encoder:
         details = {key: getattr(part, key) for key in _PART_DETAILS}
         return {**details, "value": self.value(part.value), "scale": self._array(part.scale)}
 
-    def _array(self, array: Data | None) -> str | None:
+    def _array(self, array: Data | None) -> Json:
         if array is None:
             return None
+        if self._inline:
+            flat = array.ravel().tolist() if array.dtype == object else array.tobytes().hex()
+            return [array.dtype.str, array.shape, flat]
         if array.dtype == object:
             suffix, content = (
                 "json",
@@ -85,7 +90,7 @@ class Encoder:
         return name
 
 
-def decode_value(node: Json, archive: zipfile.ZipFile) -> Value:
+def decode_value(node: Json, archive: zipfile.ZipFile | None) -> Value:
     parts = tuple(decode_value(part, archive) for part in node.get("parts", ()))
     names, levels = (None if node.get(key) is None else tuple(node[key]) for key in ("names", "levels"))
     match node["type"]:
@@ -108,16 +113,24 @@ def decode_value(node: Json, archive: zipfile.ZipFile) -> Value:
     return Null()
 
 
-def _part(node: Json, archive: zipfile.ZipFile) -> Part:
+def _part(node: Json, archive: zipfile.ZipFile | None) -> Part:
     value, scale = decode_value(node["value"], archive), _optional(node["scale"], archive)
     return Part(value=value, scale=scale, **{key: node[key] for key in _PART_DETAILS})
 
 
-def _optional(name: str | None, archive: zipfile.ZipFile) -> Data | None:
+def _optional(name: Json, archive: zipfile.ZipFile | None) -> Data | None:
     return None if name is None else _array(name, archive)
 
 
-def _array(name: str, archive: zipfile.ZipFile) -> Data:
+def _array(name: Json, archive: zipfile.ZipFile | None) -> Data:
+    if archive is None:  # it is inline
+        dtype, shape, flat = name
+        items = (
+            np.array(flat, object)
+            if isinstance(flat, list)
+            else np.frombuffer(bytearray.fromhex(flat), dtype)
+        )
+        return items.reshape(shape)
     if name.endswith(".npy"):
         numbers: Data = np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
         return numbers

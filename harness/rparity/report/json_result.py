@@ -15,6 +15,9 @@ def render_json(result: Result) -> str:
         "errors": result.errors,
         "not_run": result.not_run,
         "experiments": list(map(_experiment, result.experiments)),
+        "functions": [
+            {"name": each.name, "verdict": each.verdict, **asdict(each)} for each in result.functions
+        ],
     }
     return json.dumps(content, indent=2, allow_nan=False) + "\n"
 

@@ -1,11 +1,11 @@
-"""junit.xml: a suite for each experiment and a test case for each value."""
+"""junit.xml: a suite for each experiment, with a test case for each value, and one for each function."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from rparity.report import wording
-from rparity.result import ExperimentResult, Result, ValueResult
+from rparity.report import probes, wording
+from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 
 
 def render_junit(result: Result) -> str:
@@ -13,6 +13,7 @@ def render_junit(result: Result) -> str:
     if errors := wording.run_errors(result):
         _add_errors(SubElement(root, "testsuite", name="rparity"), "(run)", errors)
     root.extend([_suite(experiment) for experiment in result.experiments])
+    root.extend([_function_suite(function) for function in result.functions])
     for name in result.not_run:
         SubElement(
             _add_case(SubElement(root, "testsuite", name=name), "(experiment)", None),
@@ -44,6 +45,17 @@ def _suite(experiment: ExperimentResult) -> Element:
     for left in experiment.left_out:
         SubElement(_add_case(suite, left.name, None), "skipped", message=left.why)
     SubElement(suite, "system-out").text = wording.coverage([experiment])
+    return suite
+
+
+def _function_suite(function: FunctionResult) -> Element:
+    suite = Element("testsuite", name=function.name)
+    case, text = _add_case(suite, "(probe)", None), "\n".join(probes.lines(function))
+    if function.verdict == "pass":
+        SubElement(case, "system-out").text = f"{probes.summary(function)}\n{text}"
+    else:
+        tag = "failure" if function.verdict == "fail" else "error"
+        SubElement(case, tag, message=text.partition("\n")[0]).text = text
     return suite
 
 

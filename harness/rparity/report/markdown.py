@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tabulate import tabulate
 
-from rparity.report import tables, wording
-from rparity.result import ExperimentResult, Result, ValueResult
+from rparity.report import probes, tables, wording
+from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]&~#] | <(?!\s)
@@ -25,6 +25,8 @@ def render_markdown(result: Result, figures: Sequence[Mapping[str, str]]) -> str
     blocks = list(_opening(result))
     for experiment, images in zip(result.experiments, figures, strict=True):
         blocks.extend(_experiment(experiment, images))
+    for function in result.functions:
+        blocks.extend(_function(function))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -55,6 +57,14 @@ def _experiment(experiment: ExperimentResult, images: Mapping[str, str]) -> Iter
     yield "\n".join(map(_note, wording.notes(experiment)))
     yield "\n".join(f"![{_text(description)}]({path})" for path, description in images.items())
     yield from _folded("Times, memory and versions", list(_costs_and_versions(experiment)))
+
+
+def _function(function: FunctionResult) -> Iterator[str]:
+    yield f"## {_text(function.name)}"
+    counts = "" if function.errors else f" {probes.summary(function)}"
+    yield f"{_code(function.r)} against {_code(function.python)}: **{function.verdict}**.{counts}"
+    if lines := list(probes.lines(function)):
+        yield _fenced("\n".join(lines))
 
 
 def _finding(experiment: ExperimentResult, label: str, value: ValueResult) -> Iterator[str]:

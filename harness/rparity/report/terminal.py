@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rparity.report import tables, wording
+from rparity.report import probes, tables, wording
 from rparity.result import ExperimentResult, Result, ValueResult
 from rparity.values.display import shorten, some
 
@@ -17,9 +17,13 @@ def render_terminal(result: Result, with_tables: bool, in_full: bool) -> str:
     for experiment in result.experiments:
         heading = [f"== {experiment.name}: {experiment.verdict}"] if with_tables else []
         blocks.append("\n".join([*heading, *_experiment(experiment, with_tables, in_full)]))
-    if result.experiments:
+    for function in result.functions:
+        heading = [f"== {function.name}: {function.verdict}"] if with_tables else []
+        counts = [probes.summary(function)] if with_tables and not function.errors else []
+        blocks.append("\n".join([*heading, *probes.lines(function, in_full), *counts]))
+    if result.experiments or result.functions:
         blocks.append(f"{wording.TITLES[result.verdict]}. {wording.summary(result)}")
-    return wording.legible("\n\n".join(blocks))
+    return wording.legible("\n\n".join(filter(None, blocks)))
 
 
 def explanation(value: ValueResult) -> list[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from rparity.report import probes
 from rparity.result import ExperimentResult, Result, Shown, Side, ValueResult, Verdict
 from rparity.values.display import some
 
@@ -106,7 +107,7 @@ def coverage(experiments: Sequence[ExperimentResult]) -> str:
 
 
 def summary(result: Result) -> str:
-    sentences = [coverage(result.experiments)]
+    sentences = [coverage(result.experiments)] if result.experiments or not result.functions else []
     if len(result.experiments) > 1:
         sentences[0] = (
             f"In {len(result.experiments)} experiments, {sentences[0][0].lower()}{sentences[0][1:]}"
@@ -117,13 +118,15 @@ def summary(result: Result) -> str:
         if result.experiments[0].values or len(result.experiments) > 1
     ):
         sentences.append(f"{counted(broken, 'experiment')} could not be judged.")
+    if result.functions:
+        sentences.append(probes.overview(result.functions))
     if result.not_run:
         sentences.append(f"Not run: {some(result.not_run, most=20)}.")
     return " ".join(sentences)
 
 
 def run_errors(result: Result) -> tuple[str, ...]:
-    return result.errors or (() if result.experiments else ("No experiment was run.",))
+    return result.errors or (() if result.experiments or result.functions else ("No experiment was run.",))
 
 
 def experiment_errors(experiment: ExperimentResult) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """`assert_parity`: the rules and hints of `rparity check`, for two values in a test."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 
 from rparity.config.rules import read_request
 from rparity.config.table import Table
@@ -9,8 +8,9 @@ from rparity.errors import ParityError
 from rparity.judging.value import Case, judge_value
 from rparity.report.terminal import explanation
 from rparity.rules import Rule
+from rparity.testing.outcomes import RVariables, with_missing
 from rparity.values.from_python import from_python
-from rparity.values.model import Array, Frame, Items, Value, is_na
+from rparity.values.model import Value, is_na
 
 
 def assert_parity(
@@ -21,24 +21,24 @@ def assert_parity(
     atol: float | None = None,
     up_to: str | Iterable[str] = (),
 ) -> None:
-    """Raises AssertionError if the values differ, and ParityError if they cannot be compared."""
+    """Raises AssertionError if the values differ, and ParityError if they cannot be compared.
+
+    What `run_r` returns stands for the value of its last expression, which may be a model.
+    """
     __tracebackhide__ = True
     options = {"rtol": rtol, "atol": atol, "up_to": [up_to] if isinstance(up_to, str) else list(up_to)}
     table = Table({key: option for key, option in options.items() if option is not None}, "")
     request = read_request("value", table, Rule())
-    result = judge_value(Case(request, _with_na(from_python(r_value)), from_python(python_value)))
+    result = judge_value(Case(request, _r_side(r_value, python_value), from_python(python_value)))
     if result.verdict != "pass":
         error = AssertionError if result.verdict == "fail" else ParityError
         raise error("\n".join(explanation(result)))
 
 
-def _with_na(value: Value) -> Value:
-    """`run_r` gives R's NA as a nan that keeps R's mark."""
-    match value:
-        case Array() if value.data.dtype == float:
-            return replace(value, missing=value.missing | is_na(value.data))
-        case Frame():
-            return replace(value, columns=tuple(map(_with_na, value.columns)))
-        case Items():
-            return replace(value, items=tuple(map(_with_na, value.items)))
-    return value
+def _r_side(r_value: object, python_value: object) -> Value:
+    if isinstance(r_value, RVariables):
+        wants_variables = isinstance(python_value, Mapping) and python_value.keys() == r_value.keys()
+        if not wants_variables:
+            return r_value.last
+    # `run_r` gives R's NA as a nan that keeps R's mark.
+    return with_missing(from_python(r_value), lambda array: is_na(array.data))

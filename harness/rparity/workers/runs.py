@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from rparity.cores import core_count
 from rparity.errors import message_of
+from rparity.system import end_with
 from rparity.workers.job import Job
 from rparity.workers.mailbox import Mailbox, receive, send
 from rparity.workers.session import Session
@@ -75,9 +76,7 @@ def _give_up(failed: int, status: int, running: dict[int, int], mailbox: Mailbox
         ending = os.waitpid(child, 0)[1]
         if run < failed and (ending or not mailbox.outcome(run).exists()):
             failed, status = run, ending
-    if os.WIFSIGNALED(status):
-        os.kill(os.getpid(), os.WTERMSIG(status))
-    os._exit(os.WEXITSTATUS(status))
+    end_with(status)
 
 
 def _run_in_fork(script: "Language", job: Job, mailbox: Mailbox, run: int) -> NoReturn:

@@ -74,3 +74,9 @@ def _swapping(set_seed: Callable[..., None], swap: SeedSwap) -> Callable[..., No
         set_seed(seed, *arguments, **options)
 
     return swapped
+
+
+def seed_all(seed: int, sample_kind: str) -> None:
+    rexact.stream.set_seed(seed, sample_kind=sample_kind)
+    np.random.seed(seed)
+    random.seed(seed)

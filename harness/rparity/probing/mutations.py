@@ -1,0 +1,292 @@
+"""The ways in which real data differ from an example. None of them knows any function.
+
+A mutation changes the argument at a position, or gives None if it does not apply there.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any
+
+from rparity.probing.calls import (
+    FACTORS,
+    NUMERIC,
+    Call,
+    Data,
+    Members,
+    Table,
+    Vector,
+    number,
+    row_count,
+    scalar,
+)
+from rparity.probing.paths import may_be_path
+
+Mutation = Callable[[Call, int, Random], Call | None]
+Change = Callable[[Vector, Random], Vector | None]
+
+_LONGER = (12, 20, 25, 50, 100)
+_MOST_COLUMNS = 20
+_LARGEST = 1e12
+
+
+def _rows(choose: Callable[[int, Random], Sequence[int] | None]) -> Mutation:
+    def mutate(call: Call, position: int, random: Random) -> Call | None:
+        length = row_count(call.arguments[position].value)
+        rows = choose(length, random) if length else None
+        return None if not length or rows is None else call.taking_rows(length, rows)
+
+    return mutate
+
+
+def _some_rows(count: int | None, length: int, random: Random) -> list[int] | None:
+    count = random.randrange(length) + 1 if count is None else count
+    return sorted(random.sample(range(length), count)) if count < length else None
+
+
+def _lengthened(call: Call, position: int, random: Random) -> Call | None:
+    value = call.arguments[position].value
+    if not (length := row_count(value)) or length >= max(_LONGER):
+        return None
+    if isinstance(value, Table) and value.type == "matrix" and len(value.columns) == length:
+        return None
+    target = random.choice([longer for longer in _LONGER if longer > length])
+    longer = call.taking_rows(length, [*range(length), *random.choices(range(length), k=target - length)])
+    for at, (before, after) in enumerate(zip(call.arguments, longer.arguments, strict=True)):
+        if before != after:
+            longer = longer.replacing(at, _every_vector(_redrawn, after.value, random) or after.value)
+    return longer
+
+
+def _one_vector(change: Change, value: Data, random: Random) -> Data:
+    """None if nothing changed."""
+    if value is None or isinstance(value, Vector):
+        return value and (None if value.type == "formula" else change(value, random))
+    parts: list[Any] = list(value.columns if isinstance(value, Table) else value.parts)
+    if not parts or not (changed := _one_vector(change, parts[at := random.randrange(len(parts))], random)):
+        return None
+    parts[at] = changed
+    if isinstance(value, Members):
+        return value._replace(parts=tuple(parts))
+    if value.type == "matrix" and parts[at].type != value.columns[0].type:
+        if any(part.type not in NUMERIC for part in parts):
+            return None
+        parts = [part._replace(type="double") for part in parts]
+    return value._replace(columns=tuple(parts))
+
+
+def _every_vector(change: Change, value: Data, random: Random) -> Data:
+    if not isinstance(value, Table):
+        return _one_vector(change, value, random)
+    columns = tuple(change(column, random) or column for column in value.columns)
+    types = {column.type for column in columns}
+    if value.type == "matrix" and (len(types) > 1 or "factor" in types):
+        return None
+    return value._replace(columns=columns)
+
+
+def _values(change: Change, reach: Callable[[Change, Data, Random], Data] = _one_vector) -> Mutation:
+    def mutate(call: Call, position: int, random: Random) -> Call | None:
+        value = call.arguments[position].value
+        changed = reach(change, value, random)
+        return None if changed is None or changed == value else call.replacing(position, changed)
+
+    return mutate
+
+
+def _with_items(vector: Vector, items: Sequence[Any]) -> Vector:
+    """Integers become doubles if they must."""
+    changed = vector._replace(items=tuple(items))
+    if vector.type in ("whole", "integer") and not _fits_integer(changed):
+        return changed._replace(type="double")
+    return changed
+
+
+def _fits_integer(vector: Vector) -> bool:
+    return all(item is None or (item.is_integer() and abs(item) < 2**31) for item in vector.items)
+
+
+def _one_item(make: Callable[[Any, Vector, Random], Any], types: Sequence[str] | None = NUMERIC) -> Mutation:
+    def change(vector: Vector, random: Random) -> Vector | None:
+        if vector.is_scalar or not vector.items or (types and vector.type not in types):
+            return None
+        items = list(vector.items)
+        # Bugs gather at the ends.
+        at = random.choice((0, -1, random.randrange(len(items)), random.randrange(len(items))))
+        if items[at] is not None:
+            items[at] = make(items[at], vector, random)
+        return _with_items(vector, items)
+
+    return _values(change)
+
+
+def _every_number(make: Callable[[float], float]) -> Change:
+    def change(vector: Vector, random: Random) -> Vector | None:
+        if vector.is_scalar or not vector.finite:
+            return None
+        changed = _with_items(vector, [None if item is None else make(item) + 0.0 for item in vector.items])
+        return changed if max(map(abs, changed.finite), default=0) < _LARGEST else None
+
+    return change
+
+
+def _filled(choose: Callable[[Vector, Random], Any]) -> Change:
+    def change(vector: Vector, random: Random) -> Vector | None:
+        if vector.is_scalar or not vector.items:
+            return None
+        return vector._replace(items=(choose(vector, random),) * len(vector.items))
+
+    return change
+
+
+def _redrawn(vector: Vector, random: Random) -> Vector | None:
+    """Other numbers from the same range, with as many decimals."""
+    if len(distinct := set(vector.finite)) < 2:
+        return None
+    low, high = min(distinct), max(distinct)
+    digits = next((count for count in range(6) if all(round(item, count) == item for item in distinct)), 17)
+    digits += vector.type == "double" and len(distinct) > 2 and random.random() < 0.3
+    return vector._replace(items=tuple(round(random.uniform(low, high), digits) + 0.0 for _ in vector.items))
+
+
+def _reordered(arrange: Callable[[list[Any], Random], Sequence[Any]]) -> Mutation:
+    def change(vector: Vector, random: Random) -> Vector | None:
+        return None if None in vector.items else _with_items(vector, arrange(list(vector.items), random))
+
+    return _values(change)
+
+
+def _other_number_type(vector: Vector, random: Random) -> Vector | None:
+    if vector.type not in NUMERIC or not _fits_integer(vector):
+        return None
+    types = NUMERIC if vector.is_scalar else ("double", "integer")
+    return vector._replace(type=random.choice([each for each in types if each != vector.type]))
+
+
+def _factor_or_back(vector: Vector, random: Random) -> Vector | None:
+    if vector.is_scalar or not vector.items:
+        return None
+    if vector.type == "character":
+        return vector._replace(type="factor", levels=tuple(sorted(set(vector.items) - {None})))
+    if vector.type in FACTORS and vector.levels is not None:
+        return vector._replace(type="character", levels=None)
+    return vector._replace(type="factor") if len(vector.finite) == len(vector.items) else None
+
+
+def _other_levels(vector: Vector, random: Random) -> Vector | None:
+    if not vector.levels:
+        return None
+    with_unused = tuple(dict.fromkeys((*vector.levels, "unused")))
+    return vector._replace(levels=random.choice((vector.levels[::-1], with_unused)))
+
+
+def _other_text(text: str, vector: Vector, random: Random) -> str:
+    if may_be_path(text):
+        return text
+    return random.choice(("", text.upper(), text.lower(), f" {text} ", text[:1], f"{text}\u00e9", text * 2))
+
+
+def _other_scalar(call: Call, position: int, random: Random) -> Call | None:
+    """Near the example's, and never large: it may be a size."""
+    value = call.arguments[position].value
+    if not isinstance(value, Vector) or not value.is_scalar:
+        return None
+    if value.type == "logical" and value.items[0] is not None:
+        return call.replacing(position, scalar("logical", not value.items[0]))
+    if value.type not in (*NUMERIC, "logical"):
+        return None
+    lengths = [
+        rows + step for each in call.arguments if (rows := row_count(each.value)) for step in (-1, 0, 1)
+    ]
+    item = next(iter(value.finite), 1.0)
+    near = [item - 1, item + 1, item // 2, 2, 3, *lengths] if item.is_integer() else [item / 2, item / 10]
+    others = [0, 1, -1, -item, *near, *([2 * item] if abs(item) < 1000 else [])]
+    if not item.is_integer() or not lengths:
+        others += [round(random.uniform(0, min(2 * item, item + 1)), 3) for _ in range(4)]
+    changed = number(random.choice(others) + 0.0)
+    return call.replacing(position, _with_items(value, changed.items) if value.type == "integer" else changed)
+
+
+def _unusual_scalar(call: Call, position: int, random: Random) -> Call | None:
+    """Only a call without vectors has its data in scalars."""
+    value = call.arguments[position].value
+    if not isinstance(value, Vector) or any(row_count(each.value) is not None for each in call.arguments):
+        return None
+    if value.type == "character" and position == 0 and value.items[0] is not None:
+        return call.replacing(0, scalar("character", _other_text(value.items[0], value, random)))
+    unusual = scalar("double", random.choice((None, math.inf, -math.inf)))
+    return call.replacing(position, unusual) if value.finite else None
+
+
+def _reshaped(reshape: Callable[[Table, Random], Data]) -> Mutation:
+    def mutate(call: Call, position: int, random: Random) -> Call | None:
+        value = call.arguments[position].value
+        changed = reshape(value, random) if isinstance(value, Table) else None
+        return None if changed is None else call.replacing(position, changed)
+
+    return mutate
+
+
+def _repeated_column(table: Table, random: Random) -> Table | None:
+    if len(table.columns) >= _MOST_COLUMNS:
+        return None
+    wider = table.select([*range(len(table.columns)), random.randrange(len(table.columns))])
+    return wider._replace(names=table.names and (*table.names, f"copy{len(table.columns)}"))
+
+
+def _fewer_columns(table: Table, random: Random) -> Table | None:
+    kept = _some_rows(None, len(table.columns), random)
+    return table.select(kept) if kept else None
+
+
+def _as_matrix(call: Call, position: int, random: Random) -> Call | None:
+    value = call.arguments[position].value
+    if position or not isinstance(value, Vector) or value.is_scalar or not value.finite:
+        return None
+    column = value._replace(names=None)
+    columns = (column, column._replace(items=column.items[::-1]))
+    return call.replacing(position, Table("matrix", columns[: random.choice((1, 2))]))
+
+
+_WHOLE = _every_number(lambda item: float(round(item)) if math.isfinite(item) else item)
+_SCALES = (10, 1 / 3, -1, 1e6, 1e-8)
+
+# Each with its weight in a random draw.
+MUTATIONS: dict[Mutation, float] = {
+    **{_rows(partial(_some_rows, count)): weight for count, weight in ((0, 0.3), (1, 1), (2, 1), (None, 3))},
+    _rows(lambda length, random: range(length)[::-1]): 0.5,
+    _rows(lambda length, random: [*range(length), random.randrange(length)]): 1,
+    _lengthened: 2,
+    _values(_redrawn, _every_vector): 3,
+    _one_item(lambda item, vector, random: None, types=None): 2,
+    _one_item(lambda item, vector, random: math.inf): 1,
+    _one_item(lambda item, vector, random: -math.inf): 0.3,
+    _one_item(lambda item, vector, random: 0.0): 1,
+    _one_item(lambda item, vector, random: -abs(item) or -1.0): 1,
+    _one_item(lambda item, vector, random: random.choice(vector.items), types=None): 1,
+    _one_item(lambda item, vector, random: item * 20 if abs(item) < 1e4 else item): 0.7,  # an outlier
+    _one_item(lambda item, vector, random: item * (1 + random.choice((-4, 4)) * 2.0**-52)): 0.7,  # rounding
+    _one_item(lambda item, vector, random: not item, types=("logical",)): 1,
+    _one_item(_other_text, types=("character",)): 3,
+    _values(_filled(lambda vector, random: random.choice(vector.items))): 1,
+    _values(_filled(lambda vector, random: 0.0 if vector.type in NUMERIC else vector.items[0])): 0.5,
+    _values(_filled(lambda vector, random: None)): 0.3,
+    **{_values(_every_number(partial(float.__mul__, float(by))), _every_vector): 0.4 for by in _SCALES},
+    _values(_every_number(lambda item: item + 1000)): 0.3,
+    _values(_WHOLE, _every_vector): 0.5,
+    _reordered(lambda items, random: items[::-1]): 0.5,
+    _reordered(lambda items, random: sorted(items)): 0.5,
+    _reordered(lambda items, random: random.sample(items, len(items))): 0.5,
+    _values(
+        lambda vector, random: _other_number_type(_WHOLE(vector, random) or vector, random), _every_vector
+    ): 1,
+    _values(_factor_or_back): 0.4,
+    _values(_other_levels): 1,
+    _other_scalar: 12,
+    _unusual_scalar: 2,
+    _reshaped(_repeated_column): 1,
+    _reshaped(_fewer_columns): 1,
+    _reshaped(lambda table, random: random.choice(table.columns) if table.type == "matrix" else None): 0.7,
+    _as_matrix: 0.4,
+}

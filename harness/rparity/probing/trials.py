@@ -1,0 +1,111 @@
+"""Calls the port: on the survey's calls, and then on those that shrink, group and explain a difference."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from rparity.config.functions import Function
+from rparity.probing.calls import Call, Data, Vector
+from rparity.probing.differences import Group, Outcome, grouped, outcome_of
+from rparity.probing.findings import finding_of
+from rparity.probing.live_function import ENDLESS, LiveFunction
+from rparity.probing.port_calls import PortCalls
+from rparity.probing.shrinking import shrink
+from rparity.probing.spelling import python_data
+from rparity.probing.survey import Case, Survey, excuses, r_answers
+from rparity.result import Finding
+
+
+class Trials:
+    def __init__(
+        self, function: Function, survey: Survey, port: LiveFunction, r: LiveFunction | None
+    ) -> None:
+        """Without a live `r`, a finding shows the simplest of the recorded calls."""
+        self._function, self._survey, self._port, self._r = function, survey, port, r
+        self._required = [name for name, is_required in survey.formals.items() if is_required]
+        port.use_files(survey.copies)
+        self.port_calls = PortCalls(survey.formals, port.tell("parameters"), function.rename)
+        for case in survey.cases[: survey.examples]:
+            self.port_calls.pair_by_position(case.call)
+
+    def outcomes(self, cases: Sequence[Case]) -> list[Outcome]:
+        calls = [case.call for case in cases]
+        answers = self._port.answers(
+            calls, [(self.port_calls.spelt("port", call), call.seed) for call in calls]
+        )
+        pairs = zip(cases, answers, strict=True)
+        return [
+            outcome_of(case.call, case.r, answer, self._function.rule) for case, answer in pairs if answer
+        ]
+
+    def findings(self, outcomes: Sequence[Outcome]) -> Iterator[Finding]:
+        for side in filter(None, (self._port, self._r)):
+            side.losses = 0  # shrinking has an allowance of its own
+        for group in grouped([each for each in outcomes if each.symptom], self._shrunk, self._still_alike):
+            yield finding_of(self._function, self.port_calls, group, tuple(self._what_if(group)))
+
+    def _new_cases(self, r: LiveFunction, calls: Sequence[Call]) -> list[Case]:
+        asked = zip(
+            calls, r_answers(self._function, r, calls), excuses(self._function, r, calls), strict=True
+        )
+        return [Case(call, answer) for call, answer, excuse in asked if answer and excuse < 0]
+
+    def _shrunk(self, outcome: Outcome) -> Outcome:
+        if (r := self._r) is None or outcome.r.error == ENDLESS:
+            return outcome
+        smallest = outcome
+
+        def first_alike(calls: Sequence[Call]) -> Call | None:
+            nonlocal smallest
+            # One at a time where each may cost a restart.
+            for batch in [[call] for call in calls] if _is_lost(outcome) else [list(calls)]:
+                for tried in self.outcomes(self._new_cases(r, batch)):
+                    if tried.resembles(outcome):
+                        smallest = tried
+                        return tried.call
+            return None
+
+        shrink(outcome.call, self._required, first_alike)
+        return smallest
+
+    def _still_alike(self, smallest: Outcome, others: Sequence[Outcome]) -> list[bool]:
+        if self._r is None or _is_lost(smallest):
+            return [True] * len(others)
+        needed = {"", *self._required, *(argument.name for argument in smallest.call.arguments)}
+
+        def bare(call: Call) -> Call:
+            for position in reversed(range(len(call.arguments))):
+                call = call if call.arguments[position].name in needed else call.without(position)
+            return call
+
+        calls = [bare(each.call) for each in others]
+        changed = [call for call, each in zip(calls, others, strict=True) if call is not each.call]
+        tried = self.outcomes(self._new_cases(self._r, changed))
+        unlike = {id(each.call) for each in tried if each.symptom != smallest.symptom}
+        return [id(call) not in unlike for call in calls]
+
+    @cached_property
+    def _choices(self) -> list[tuple[str, Data]]:
+        given = (argument for case in self._survey.cases for argument in case.call.arguments)
+        choices = {
+            (name, value): None
+            for name, value, _ in given
+            if isinstance(value, Vector) and value.is_scalar and value.type in ("logical", "character")
+            if self._survey.formals.get(name) is False
+        }
+        return [(name, value) for name, value in choices if self.port_calls.partner(name)]
+
+    def _what_if(self, group: Group) -> Iterator[str]:
+        """An option of the port's under which it gives R's answers: most likely a default that differs."""
+        is_of_values = group.smallest.comparison and group.smallest.symptom != ("wrong", "names")
+        for name, value in self._choices if is_of_values else ():
+            for witness in (group.smallest, *group.witnesses):
+                tried = self.outcomes([Case(witness.call.setting(name, value), witness.r)])
+                if not tried or tried[0].symptom or not tried[0].is_judged:
+                    break
+            else:
+                yield f"With {self.port_calls.partner(name)}={python_data(value)}, the port gives R's result."
+                return
+
+
+def _is_lost(outcome: Outcome) -> bool:
+    return outcome.r.is_lost or outcome.python.is_lost
