@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from benchmarks import boosting, hard_cases, harness, loops, models, processes, seeds, trees
+from benchmarks import boosting, classical, hard_cases, harness, loops, models, processes, seeds, trees
 from benchmarks.timing import Group, Row
 
 GROUPS: dict[str, Group] = {
@@ -22,6 +22,11 @@ GROUPS: dict[str, Group] = {
     "bagging": loops.bagging,
     "credit": models.credit,
     "lm": models.lm,
+    "glm": classical.glm,
+    "classifiers": classical.classifiers,
+    "knn": classical.knn,
+    "kmeans": classical.kmeans,
+    "csv": classical.csv,
     "forest": models.forests,
     "levels": models.forests_with_many_levels,
     "svm": models.svms,

@@ -14,6 +14,7 @@ _NUMBERS, _CLASSES = _X.sum(axis=1), np.where(_X[:, 0] > 0.5, "high", "low")
 CALLS: dict[str, Callable[[], object]] = {
     "runif, rnorm and sample": lambda: (R.runif(1), R.rnorm(1), R.sample(5)),
     "lm": lambda: R.lm(_X, _NUMBERS).predict(_X),
+    "glm": lambda: R.glm(_X, _NUMBERS, "Gamma").predict(_X),
     "regression forest": lambda: R.random_forest(_X, _NUMBERS, ntree=5).predict(_X),
     "classification forest": lambda: R.random_forest(_X, _CLASSES, ntree=5).predict(_X),
     "svm": lambda: R.svm(_X, _NUMBERS).predict(_X),

@@ -154,6 +154,8 @@ def _starts(rows: Doubles, centers: Any, nstart: int, stream: Rng) -> Doubles:
     """The centres of each start."""
     if not np.isscalar(centers):
         given = Table(centers).numbers("centers")
+        if given.size == 1:  # to R, any single number is a count
+            return _starts(rows, given.item(), nstart, stream)
         if given.shape[1] != rows.shape[1] or not 0 < len(given) <= len(rows):
             raise RexactError(f"centers has the shape {given.shape}, which does not fit x's, {rows.shape}.")
         if len(_distinct(given)) < len(given):

@@ -149,7 +149,7 @@ def test_bad_data(call, message):
         call()
 
 
-@pytest.mark.parametrize("model", ["random_forest", "c50", "train"])
+@pytest.mark.parametrize("model", ["random_forest", "c50", "train", "knn3", "knnreg", "naive_bayes"])
 def test_a_subset_that_r_would_ignore_is_refused(model):
     with pytest.raises(R.RexactError, match=f"{model}.. takes subset only with a formula"):
         getattr(R, model)(DATA[["x"]], DATA.b, subset=np.arange(40))

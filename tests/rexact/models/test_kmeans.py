@@ -76,6 +76,11 @@ def test_passing_over_rows_changes_nothing(algorithm, shift, scale):
         assert_array_equal([*fit.cluster, fit.iter], [*plain.cluster, plain.iter])
 
 
+def test_a_single_centre_is_a_count():
+    seed_both(1)
+    assert assert_as_r(np.arange(9.0), np.array([3.0])) == 0
+
+
 def test_starts_on_several_threads():
     seed_both(1)
     assert_as_r(np.random.default_rng(1).normal(size=(3000, 7)), 8, nstart=3)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rexact.errors import RexactError, check_choice
-from rexact.formula import Design, Frame, Variable, frame_of, given_pair
+from rexact.formula import Design, Frame, Variable, check_subset_has_formula, frame_of, given_pair
 from rexact.formula.rows import NaAction, checked_action
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.neighbours import votes
@@ -104,7 +104,7 @@ def knn3(
     formula, data
         A formula whose response holds classes, and a DataFrame or a dict of columns. Nothing is scaled.
     subset
-        The rows to use: positions from 0, or a flag for each row.
+        The rows to use: positions from 0, or a flag for each row. It needs a formula.
     na_action
         "omit" drops incomplete rows, and is the default with a formula. "fail" refuses them.
     k
@@ -124,7 +124,7 @@ def knn3(
     >>> fit.predict({"x": [2]}).round(2)
     array([[0.67, 0.33]])
     """
-    frame = frame_of(*given_pair("knn3", formula, data, x, y), checked_action(na_action), subset=subset)
+    frame = _frame("knn3", given_pair("knn3", formula, data, x, y), subset, na_action)
     if frame.response.is_numeric:
         raise RexactError(
             f"knn3() needs classes, and {frame.response.name} is numeric. Use R.factor or knnreg."
@@ -161,10 +161,15 @@ def knnreg(
     >>> R.knnreg("y ~ x", {"x": [0, 1, 5, 6], "y": [10, 20, 50, 60]}, k=2).predict({"x": [2]})
     array([15.])
     """
-    frame = frame_of(*given_pair("knnreg", formula, data, x, y), checked_action(na_action), subset=subset)
+    frame = _frame("knnreg", given_pair("knnreg", formula, data, x, y), subset, na_action)
     if not frame.response.is_numeric or np.isinf(frame.response.values).any():
         raise RexactError(f"knnreg() needs {frame.response.name} to hold finite numbers.")
     return KnnRegression(*_parts(frame, k))
+
+
+def _frame(function: str, pair: tuple[Any, Any], subset: Any, na_action: NaAction | None) -> Frame:
+    check_subset_has_formula(function, pair[0], subset)
+    return frame_of(*pair, checked_action(na_action), subset=subset)
 
 
 def _parts(frame: Frame, k: int) -> tuple[Design, int, Training, Variable]:

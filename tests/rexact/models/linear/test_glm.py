@@ -140,6 +140,12 @@ def test_steps_that_leave_the_range_are_halved():
     assert any("boundary" in str(each.message) for each in caught)
 
 
+def test_a_model_of_nothing_but_an_offset():
+    fit = R.glm("count ~ 0 + offset(x)", DATA, "poisson")
+    code = "f <- glm(count ~ 0 + offset(x), poisson, d); c(deviance(f), f$null.deviance, AIC(f), f$iter)"
+    assert_allclose([fit.deviance, fit.null_deviance, fit.aic, fit.iter], r(code, d=DATA), rtol=1e-12)
+
+
 def test_x_and_y_with_counts():
     counts = np.column_stack([DATA.k, DATA["n.obs"] - DATA.k])
     expected = R.glm("cbind(k, n.obs - k) ~ x", DATA, "binomial").predict(NEW)
