@@ -8,7 +8,7 @@ from rparity.compare.findings import Mismatch, Pair, Unjudged
 from rparity.compare.forgiveness import forgive
 from rparity.compare.structure import align
 from rparity.rules import Rule
-from rparity.values.model import Model, Part, Value
+from rparity.values.model import Array, Model, Part, Value
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Comparison:
 
 
 def compare(r: Value, python: Value, rule: Rule, address: Address) -> Comparison:
+    if isinstance(r, Array) and isinstance(python, Array) and _are_one_number(r, python):
+        return Comparison((Pair(address, r, python),), (), (), (), 0.0)
     findings = list(align(r, python, address, rule.up_to))
     pairs = forgive([finding for finding in findings if isinstance(finding, Pair)], rule.up_to)
     measured = [compare_elements(pair, rule.tolerance) for pair in pairs]
@@ -50,6 +52,18 @@ def compare(r: Value, python: Value, rule: Rule, address: Address) -> Comparison
             if each.tolerance != rule.tolerance
         ),
     )
+
+
+def _are_one_number(r: Array, python: Array) -> bool:
+    """A script may have thousands of these."""
+    return all(
+        each.kind == "number"
+        and each.data.shape == (1,)
+        and not each.missing[0]
+        and each.labels[0] is None
+        and each.levels is None
+        for each in (r, python)
+    ) and bool(r.data.item() == python.data.item())
 
 
 def compare_part(part: Part, python: Value, rule: Rule, address: Address) -> Comparison:

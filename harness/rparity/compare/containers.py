@@ -1,12 +1,12 @@
 """Views one container as another, where only the storage differs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rparity.compare.address import r_members
-from rparity.values.model import Array, Data, Frame, Items, Labels, Value, plain
+from rparity.values.model import Array, Data, Frame, Items, Labels, Packed, Value, plain
 from rparity.values.names import label_texts
 
 
@@ -14,7 +14,7 @@ from rparity.values.names import label_texts
 class Members:
     """The parts of a list, a frame or an array, and how each language reaches one."""
 
-    values: tuple[Value, ...]
+    values: Sequence[Value]
     names: tuple[str, ...] | None
     keyed: bool
     r_path: Callable[[int], str]
@@ -29,11 +29,11 @@ def members_against(value: Array | Frame | Items, other: Array | Frame | Items) 
     """`value` cut into the parts that match those of `other`, if there is one way to do so."""
     is_table = isinstance(other, Frame) or (isinstance(other, Items) and other.keyed)
     if isinstance(value, Frame):
-        return _members(value)
+        return members_of(value)
     if isinstance(value, Items):
         # With no names, a list could hold a frame's rows as well as its columns; and a dict has no order.
         unnamed = not value.names and bool(value.items) and is_table
-        return None if unnamed else _members(value)
+        return None if unnamed else members_of(value)
     if isinstance(other, Frame) and value.data.ndim == 1:
         if other.rows == 1 < len(value.data) == len(other.columns):
             elements = _rows_of(value, with_numbers=False)
@@ -63,7 +63,7 @@ def members_against(value: Array | Frame | Items, other: Array | Frame | Items) 
     return None if is_table and value.labels[0] is None and value.data.size else _rows_of(value, is_table)
 
 
-def _members(value: Items | Frame) -> Members:
+def members_of(value: Items | Frame) -> Members:
     names = value.names
     if isinstance(value, Frame):
         keys = names or range(len(value.columns))
@@ -147,6 +147,11 @@ def stacked(rows: Value) -> Array | None:
     """A list of equal rows as one array."""
     if not isinstance(rows, Items):
         return rows if isinstance(rows, Array) else None
+    if isinstance(packed := rows.items, Packed) and isinstance(flat := packed.content, Array):
+        if (np.diff(packed.ends) != packed.ends[0]).any():
+            return None
+        shape = len(packed), int(packed.ends[0])
+        return plain(flat.kind, flat.data.reshape(shape), flat.missing.reshape(shape))
     arrays = [array for row in rows.items if (array := stacked(row)) is not None]
     if len(arrays) != len(rows.items) or len({(array.kind, array.data.shape) for array in arrays}) != 1:
         return None

@@ -104,7 +104,7 @@ def _noise_floor(pair: Pair, positions: Data, rtol: float) -> Data | float:
         return rtol * sizes
     labels = (r.labels[0], pair.python.labels[0])
     is_named = r.data.ndim == 1 and any(each is not None and each.dtype == object for each in labels)
-    if is_named or len(r.data) < NOISY_FROM or r.data.dtype.kind != "f":
+    if is_named or pair.locate or len(r.data) < NOISY_FROM or r.data.dtype.kind != "f":
         return 0.0
     columns = np.where(np.isfinite(r.data) & ~r.missing, r.data, 0).reshape(len(r.data), -1)
     highest, lowest = columns.max(axis=0), columns.min(axis=0)

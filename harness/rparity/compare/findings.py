@@ -1,6 +1,6 @@
 """What walking two values together finds: arrays that pair, mismatches, and parts that cannot be judged."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -20,6 +20,7 @@ class Pair:
     is_row_labels: bool = False
     python_rows: Data | None = None  # where each row stood in Python, if they were put in R's order
     part: Part | None = None  # of the model that they belong to, with its tolerance
+    locate: Callable[[int], Address] | None = None  # finds an element, if these hold the items of a long list
 
 
 @dataclass(frozen=True)

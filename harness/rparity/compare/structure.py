@@ -1,12 +1,13 @@
 """Walks two values together and pairs their arrays. Nothing is broadcast, recycled or truncated."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rparity.compare.address import Address
 from rparity.compare.arrays import ArrayAligner
 from rparity.compare.containers import Members, as_matrix, members_against, stacked
 from rparity.compare.findings import Finding, Mismatch, Pair, Unjudged, other_keys, other_structure
+from rparity.compare.long_lists import pair_in_bulk
 from rparity.compare.models import align_models
 from rparity.compare.reshaping import transposed, with_keys_as_columns
 from rparity.values.model import Array, Data, Frame, Items, Model, Null, Opaque, Value
@@ -14,10 +15,15 @@ from rparity.values.terms import match_terms
 
 
 def align(r: Value, python: Value, address: Address, up_to: frozenset[str]) -> Iterator[Finding]:
-    return _Aligner("names" in up_to, "labels" in up_to, "row_order" in up_to).values(r, python, address)
+    return _Aligner("names" in up_to, "labels" in up_to, "row_order" in up_to, in_bulk=not up_to).values(
+        r, python, address
+    )
 
 
+@dataclass(frozen=True)
 class _Aligner(ArrayAligner):
+    in_bulk: bool = False  # what the user forgives is undone item by item
+
     def values(self, r: Value, python: Value, address: Address) -> Iterator[Finding]:
         if isinstance(r, Opaque) or isinstance(python, Opaque):
             for side, path, value in (("R", address.r, r), ("Python", address.python, python)):
@@ -32,6 +38,8 @@ class _Aligner(ArrayAligner):
                 yield other_structure(r, python, address)
         elif isinstance(r, Array) and isinstance(python, Array):
             yield from self.arrays(r, python, address)
+        elif self.in_bulk and (findings := pair_in_bulk(r, python, address)):
+            yield from findings
         elif isinstance(r, Frame) and (keyed := with_keys_as_columns(r, python)):
             yield from self._keyed(r, *keyed, address)
         elif isinstance(r, Array) and isinstance(python, Frame) and (matrix := as_matrix(python, like=r)):

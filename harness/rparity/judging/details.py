@@ -78,6 +78,8 @@ def _address(difference: Difference, position: int) -> Address | str:
     pair = difference.pair
     if pair.is_row_labels:
         return f"label {position + 1} of {pair.address.r}"
+    if pair.locate:
+        return pair.locate(position)
     if pair.part:
         return pair.address.r + r_element(pair.r, position)
     row, rest = divmod(position, pair.r.data.size // len(pair.r.data))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.values.model import Array, Data, Frame, Items, Model, Null, Opaque, Part, Value
+from rparity.values.model import Array, Data, Frame, Items, Model, Null, Opaque, Packed, Part, Value
 
 CONTENTS = "traces.json"
 Json = Any
@@ -51,6 +51,9 @@ class Encoder:
             case Frame(columns, names, rows, row_labels):
                 parts, labels = list(map(self.value, columns)), self._array(row_labels)
                 return {"type": "frame", "parts": parts, "names": names, "rows": rows, "row_labels": labels}
+            case Items(Packed(content, ends, shared), names):
+                packed = {"content": self.value(content), "ends": self._array(ends), "shared": shared}
+                return {"type": "packed", **packed, "names": names}
             case Items(items, names):
                 return {"type": "list", "parts": list(map(self.value, items)), "names": names}
             case Model(kind, members, core, family, data):
@@ -104,6 +107,13 @@ def decode_value(node: Json, archive: zipfile.ZipFile | None) -> Value:
             return Frame(parts, names, node["rows"], _optional(node["row_labels"], archive))
         case "list":
             return Items(parts, names)
+        case "packed":
+            content = decode_value(node["content"], archive)
+            assert isinstance(content, Array | Items)
+            return Items(
+                Packed(content, _array(node["ends"], archive), node["shared"] and tuple(node["shared"])),
+                names,
+            )
         case "model":
             members = tuple(_part(member, archive) for member in node["members"])
             plain = None if node["data"] is None else decode_value(node["data"], archive)

@@ -4,7 +4,7 @@ import dataclasses
 import math
 import sys
 from collections import deque
-from collections.abc import Iterable, KeysView, Mapping, ValuesView
+from collections.abc import Iterable, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
@@ -17,6 +17,7 @@ from rparity.values.model_table import as_model, data_attributes, is_users_own, 
 from rparity.values.names import as_label
 from rparity.values.python_arrays import from_numpy, from_scalars
 from rparity.values.python_columns import from_pandas_column, from_polars_column, index_labels
+from rparity.values.python_lists import pack
 from rparity.values.sparse import MOST_CELLS_FILLED, from_scipy
 
 
@@ -62,7 +63,7 @@ class _Walk:
         if isinstance(thing, Mapping):
             accessors = tuple(f"[{_plain(key)!r}]" for key in thing)
             names = tuple(as_label(_plain(key)) for key in thing)
-            return Items(self._each(thing.values(), depth), names, keyed=True, accessors=accessors)
+            return Items(self._items(list(thing.values()), depth), names, keyed=True, accessors=accessors)
         if isinstance(thing, SimpleNamespace) or (
             dataclasses.is_dataclass(thing) and not isinstance(thing, type)
         ):
@@ -104,7 +105,11 @@ class _Walk:
         return Items(items, names, keyed=True, accessors=tuple(f".{name}" for name in names))
 
     def _sequence(self, things: list[Any], depth: int) -> Value:
-        return from_scalars(things) or Items(self._each(things, depth))
+        return from_scalars(things) or Items(self._items(things, depth))
+
+    def _items(self, things: list[Any], depth: int) -> Sequence[Value]:
+        packed = pack(things, self._spend) if len(things) > model.LONG_LIST else None
+        return packed or self._each(things, depth)
 
     def _array(self, array: model.Data, depth: int) -> Value:
         self._spend(array.size)

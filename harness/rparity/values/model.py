@@ -1,8 +1,8 @@
 """The neutral model: a masked array, a frame, a list, a model, NULL, or "cannot be compared"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ SECONDS_PER = {"secs": 1.0, "mins": 60.0, "hours": 3600.0, "days": 86400.0, "wee
 # R marks NA as a NaN whose low 32 bits are 1954.
 NA_BITS = 1954
 
+LONG_LIST = 1000
 MAX_DEPTH = 100
 MAX_PARTS = 200_000
 MAX_ELEMENTS = 300_000_000
@@ -66,10 +67,46 @@ class Frame:
 class Items:
     """A list. Only one that is `keyed`, a dict, pairs by name."""
 
-    items: tuple["Value", ...]
+    items: Sequence["Value"]  # a tuple, or Packed
     names: tuple[str, ...] | None = None
     keyed: bool = False
     accessors: tuple[str, ...] | None = None  # how Python reaches each item, where "[position]" does not
+
+
+@dataclass(frozen=True, eq=False)
+class Packed(Sequence["Value"]):
+    """The items of a long list, which are all alike, held in a few arrays.
+
+    Vectors lie end to end in one array. Records are one record, each of whose fields is a packed list.
+    """
+
+    content: Array | Items
+    ends: Data  # where each item stops
+    names: tuple[str, ...] | None = None  # that every vector has
+
+    @staticmethod
+    def of(field: "Value") -> "Packed":
+        assert isinstance(field, Items) and isinstance(field.items, Packed)
+        return field.items
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    @overload
+    def __getitem__(self, at: int) -> "Value": ...
+    @overload
+    def __getitem__(self, at: slice) -> Sequence["Value"]: ...
+    def __getitem__(self, at: int | slice) -> "Value | Sequence[Value]":
+        found = range(len(self))[at]
+        if isinstance(found, range):
+            return tuple(self[each] for each in found)
+        if isinstance(content := self.content, Items):
+            return replace(content, items=tuple(Packed.of(field)[found] for field in content.items))
+        span = slice(self.ends[found - 1] if found else 0, self.ends[found])
+        labels = None if self.names is None else np.array(self.names, object)
+        return Array(
+            content.kind, content.data[span], content.missing[span], (labels,), indexer=content.indexer
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +171,9 @@ def is_na(doubles: Data) -> Mask:
 
 
 def leaves(value: Value) -> Iterator[Array | Null | Opaque]:
-    if isinstance(value, Frame | Items):
+    if isinstance(value, Items) and isinstance(value.items, Packed):
+        yield from leaves(value.items.content)
+    elif isinstance(value, Frame | Items):
         for part in value.columns if isinstance(value, Frame) else value.items:
             yield from leaves(part)
     elif isinstance(value, Model):

@@ -1,10 +1,7 @@
 """Every class of the two tables, with a right port and a subtly wrong one."""
 
 import functools
-import io
-import json
 import warnings
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -20,12 +17,11 @@ from statsmodels.stats.power import TTestIndPower
 import rexact as R
 import right_fits
 from oracle import r
-from r_values import judged, r_value
+from r_values import judged, r_value, recorded
 from rparity.compare.address import Address
 from rparity.compare.comparison import compare, compare_part
 from rparity.compare.models import is_of_kind
 from rparity.judging.details import tolerance_notes
-from rparity.recording.value_codec import CONTENTS, Encoder, decode_value
 from rparity.rules import Rule, Tolerance
 from rparity.values.from_python import from_python
 from rparity.values.model import core_of
@@ -245,12 +241,6 @@ class Spread:
 
 def compared(ours, python, **rule):
     return compare(ours, from_python(python), Rule(**rule), FIT)
-
-
-def recorded(value):
-    encoder = Encoder()
-    with zipfile.ZipFile(io.BytesIO(encoder.archive(encoder.value(value)))) as archive:
-        return decode_value(json.loads(archive.read(CONTENTS)), archive)
 
 
 @pytest.mark.parametrize("code", CASES)

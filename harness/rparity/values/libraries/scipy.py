@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.values.model_table import Labelled, Parts, add_model, attributes
+from rparity.values.model_table import Labelled, Parts, add_model, attributes, part
 from rparity.values.terms import INTERCEPT
 
 _PLAIN_TESTS = (
@@ -74,6 +74,10 @@ def _line(result: Any) -> Parts:
     }
 
 
+def smooth_curve(heights: Any) -> object:
+    return part(heights, 5e-3, "density() bins the data on a grid")
+
+
 @add_model("scipy.gaussian_kde", family="density")
 def _density(kde: Any) -> Parts | None:
     """It holds no curve, so it is evaluated on the grid that R would choose."""
@@ -81,4 +85,4 @@ def _density(kde: Any) -> Parts | None:
         return None
     width = np.sqrt(kde.covariance.item())
     grid = np.linspace(kde.dataset.min() - 3 * width, kde.dataset.max() + 3 * width, 512)
-    return {"bw": width, "x": grid, "y": kde(grid) if kde.n <= _MOST_KERNELS else None}
+    return {"bw": width, "x": grid, "y": smooth_curve(kde(grid)) if kde.n <= _MOST_KERNELS else None}

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rparity.values.libraries.scipy import smooth_curve
 from rparity.values.model_table import Labelled, Parts, add_model, attributes, part
 
 _LAG = re.compile(r"(ar|ma)(\.S)?\.L(\d+)")
@@ -78,4 +79,4 @@ def _decomposition(result: Any) -> Parts:
 def _density(kde: Any) -> Parts | None:
     """Only for the Gaussian kernel is its bandwidth a standard deviation, as R's always is."""
     is_gaussian = _is(getattr(kde, "kernel", None), "Gaussian")
-    return attributes(kde, bw="bw", x="support", y="density") if is_gaussian else None
+    return {"bw": kde.bw, "x": kde.support, "y": smooth_curve(kde.density)} if is_gaussian else None

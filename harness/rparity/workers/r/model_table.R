@@ -111,7 +111,7 @@ add_model("sparse matrix", "sparse", list("dim", "cells", "x"), unclass)
 # Smoothers and series
 
 add_model("density", "density", list("bw", "x", "y"), function(x) {
-  list(bw = x$bw, x = x$x, y = part(x$y, 5e-3, "density() bins the data on a grid", max(x$y)))
+  list(bw = x$bw, x = x$x, y = part(x$y, scale = max(x$y)))
 })
 
 add_model("acf", "acf", "acf", function(x) {

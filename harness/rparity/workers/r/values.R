@@ -14,7 +14,8 @@ describe <- function(value, max_depth, max_parts, max_elements) {
     if (is.atomic(x)) return(describe_array(x))
     contents <- unclass(as.list(x))
     if (!is.data.frame(x) && is_long_list_of_scalars(contents)) return(walk(unlist(contents), depth))
-    node <- list(tag = "items", parts = lapply(contents, walk, depth + 1))
+    node <- if (!is.data.frame(x) && length(contents) > 1000) describe_packed(contents, walk, depth + 1)
+    if (is.null(node)) node <- list(tag = "items", parts = lapply(contents, walk, depth + 1))
     node$names <- if (!is.null(names(x))) describe_text(names(x))
     if (is.data.frame(x)) {
       row_names <- .row_names_info(x, 0L)
@@ -44,6 +45,27 @@ is_plain_list <- function(x) {
 is_long_list_of_scalars <- function(x) {
   length(x) > 1000 && is.atomic(x[[1]]) && all(lengths(x) == 1) &&
     all(vapply(x, typeof, "") == typeof(x[[1]])) && all(lengths(lapply(x, attributes)) == 0)
+}
+
+# A long list of like vectors as one vector, and of like records as one record. NULL for any other list.
+describe_packed <- function(items, walk, depth) {
+  shared <- unique(lapply(items, attributes))
+  if (length(shared) > 1 || !all(names(shared[[1]]) == "names") || depth > 10) return(NULL)
+  types <- unique(vapply(items, typeof, "", USE.NAMES = FALSE))
+  sizes <- lengths(items, use.names = FALSE)
+  names <- if (length(shared[[1]])) describe_text(shared[[1]]$names)
+  if (all(types %in% c("integer", "double")) || identical(types, "character") || identical(types, "logical")) {
+    node <- list(tag = "items", parts = list(walk(unlist(items, use.names = FALSE), depth)), ends = cumsum(as.double(sizes)))
+    node$shared <- names
+    return(node)
+  }
+  if (!identical(types, "list") || any(sizes != sizes[1]) || !sizes[1] %in% seq_len(1000)) return(NULL)
+  cells <- matrix(unlist(items, recursive = FALSE, use.names = FALSE), sizes[1])
+  fields <- lapply(seq_len(sizes[1]), function(field) describe_packed(cells[field, ], walk, depth + 1))
+  if (!all(lengths(fields))) return(NULL)
+  record <- list(tag = "items", parts = fields)
+  record$names <- names
+  list(tag = "items", parts = list(record), ends = seq_along(items))
 }
 
 describe_opaque <- function(x, trouble = "") {

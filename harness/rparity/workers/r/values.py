@@ -15,7 +15,7 @@ from rparity.errors import ParityError
 from rparity.files import read_text
 from rparity.values import model
 from rparity.values.display import describe
-from rparity.values.model import Array, Data, Frame, Items, Labels, Model, Null, Opaque, Part, Value
+from rparity.values.model import Array, Data, Frame, Items, Labels, Model, Null, Opaque, Packed, Part, Value
 from rparity.values.model_table import OWN_MODELS
 from rparity.values.names import as_label, label_texts
 from rparity.workers.r.startup import our_r
@@ -55,11 +55,20 @@ def from_r(description: Any) -> Value:
             return Opaque(node["why"][0])
         case "too_big":
             return model.TOO_BIG
-    parts = tuple(map(from_r, node["parts"]))
     names = tuple(_strings(node["names"])) if "names" in node else None
+    if "ends" in node:
+        return Items(_packed(node), names)
+    parts = tuple(map(from_r, node["parts"]))
     if "rows" not in node:
         return Items(parts, names)
     return Frame(parts, names, int(node["rows"][0]), _labels(node.get("row_labels", rinterface.NULL)))
+
+
+def _packed(node: dict[str, Any]) -> Packed:
+    content = from_r(node["parts"][0])
+    assert isinstance(content, Array | Items)
+    shared = tuple(_strings(node["shared"])) if "shared" in node else None
+    return Packed(content, numbers(node["ends"]).astype(np.int64), shared)
 
 
 def _model(node: dict[str, Any]) -> Model:
