@@ -32,6 +32,12 @@ FIT = Address("fit", "fit")
 XZ = ["x", "z"]
 TABLE = [[9, 3], [4, 11]]
 R_TABLE = "rbind(c(9, 3), c(4, 11))"
+SOYBEAN = """local({
+    data(Soybean, package = 'mlbench', envir = environment())
+    long <- lapply(Soybean[2:12], function(v) `levels<-`(v, paste0(strrep('level', 4), levels(v))))
+    data.frame(long, Class = Soybean$Class)
+})"""
+CHECKERS = "transform(expand.grid(a = 0:1, b = c(0, 0, 0, 1), n = 1:10)[1:2], y = factor(a != b))"
 BINOMIAL = sm.families.Binomial
 
 
@@ -198,6 +204,7 @@ CASES = {
     "e1071::svm(y ~ x + z, d, scale = FALSE)": either(
         0.1, 0.12, lambda d, tube: svm.SVR(gamma="auto", epsilon=tube).fit(d[XZ], d.y)
     ),
+    "e1071::svm(~ x + z, d, nu = 0.3)": either(0.3, 0.31, lambda d, nu: R.svm("~ x + z", d, nu=nu)),
     "set.seed(1); e1071::tune.svm(y ~ x, data = d, cost = 1:2)": but_for_a_row(
         lambda d: seeded(R.tune_svm, "y ~ x", d, cost=[1, 2])
     ),
@@ -205,6 +212,14 @@ CASES = {
         0,
         0.01,
         lambda d, by: R.c50("Species ~ .", r(f"transform(iris, Petal.Width = Petal.Width + {by})"), trials=3),
+    ),
+    # R prints this tree in pieces and wraps its sets of levels.
+    f"C50::C5.0(Class ~ ., {SOYBEAN}, trials = 2)": either(
+        2, 3, lambda d, least: R.c50("Class ~ .", r(SOYBEAN), trials=2, min_cases=least)
+    ),
+    # With its classes swapped, this tree has the same lines under other tests.
+    f"C50::C5.0(y ~ ., {CHECKERS})": either(
+        "y", "rev(levels(y))[y]", lambda d, y: R.c50("y ~ .", r(f"transform({CHECKERS}, y = factor({y}))"))
     ),
     "rpart::rpart(y ~ x + z + g, d)": either(
         0, 0.01, lambda d, by: R.rpart("y ~ x + z + g", d.assign(x=d.x + by, z=d.z + by))

@@ -1,14 +1,13 @@
 """The fits of rexact, which already speak R's language."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from rparity.values.libraries.support_vectors import machine_parts
 from rparity.values.model_table import Parts, add_model, attributes
-
-_BRANCH = re.compile(r"(<=|>|=| in) .*[:,]|\([\d./]+\)$")
 
 
 @add_model("rexact.Estimator", family="")
@@ -36,7 +35,7 @@ def _forest(fit: Any) -> Parts:
 
 @add_model("rexact.SupportVectorMachine", family="svm")
 def _machine(fit: Any) -> Parts:
-    parts = machine_parts(fit.index, fit.coefs, fit.rho, "regression" in fit.type)
+    parts = machine_parts(fit.index, fit.coefs, fit.rho, fit.labels is None)
     return parts | attributes(fit, cost="cost", gamma="gamma")
 
 
@@ -48,8 +47,18 @@ def _tuning(fit: Any) -> Parts:
 
 @add_model("rexact.C50Model", family="C5.0")
 def _c50(fit: Any) -> Parts:
-    branches = [line.strip() for line in fit.summary().splitlines() if _BRANCH.search(line)]
+    trees = fit.summary().partition("Evaluation on training data")[0].split("Decision tree:")[1:]
+    branches = [leaf for tree in trees for leaf in sorted(_leaves(tree))]
     return {"size": fit.size, "trials": fit.trials, "branches": branches}
+
+
+def _leaves(tree: str) -> Iterator[str]:
+    """Each leaf of a printed tree, with the tests above it."""
+    path: list[str] = []
+    for margin, text in re.findall(r"^((?::\.{3}|[: ]   )*)(.+)", tree, re.MULTILINE):
+        path[len(margin) // 4 :] = [text]
+        if re.search(r"\([0-9./e+]+\)$", text):
+            yield " ".join(path)
 
 
 @add_model("rexact.Gbm", family="gbm")

@@ -7,7 +7,8 @@ import numpy as np
 from rparity.values.model import Data
 
 
-def machine_parts(rows: Data, coefs: Data, rho: Data, is_regression: bool) -> dict[str, Any]:
+def machine_parts(rows: Data, coefs: Data, rho: Data, is_signed: bool) -> dict[str, Any]:
+    """Signs count in a regression and with one class, where no order of classes can flip them."""
     by_row = np.zeros(rows.max() + 1)
-    by_row[rows] = coefs[:, 0] if is_regression else np.abs(coefs).sum(axis=1)
-    return {"tot.nSV": len(rows), "coefs": by_row, "rho": rho if is_regression else np.sort(np.abs(rho))}
+    by_row[rows] = coefs[:, 0] if is_signed else np.abs(coefs).sum(axis=1)
+    return {"tot.nSV": len(rows), "coefs": by_row, "rho": rho if is_signed else np.sort(np.abs(rho))}

@@ -193,11 +193,11 @@ add_model("randomForest", "forest", function(x) if (x$type == "regression") "rsq
 
 # The order of the classes decides the signs and the order of the machines, and libraries differ in it.
 add_model(c("svm", "summary.svm"), "svm", "coefs", function(x) {
-  is_regression <- x$type >= 3
-  coefs <- replace(numeric(max(x$index)), x$index, if (is_regression) x$coefs else rowSums(abs(x$coefs)))
+  is_signed <- x$type >= 2
+  coefs <- replace(numeric(max(x$index)), x$index, if (is_signed) x$coefs else rowSums(abs(x$coefs)))
   list(
     cost = x$cost, gamma = if (x$kernel != 0) x$gamma, tot.nSV = x$tot.nSV, coefs = part(coefs, scale = max(abs(coefs))),
-    rho = part(if (is_regression) x$rho else sort(abs(x$rho)), scale = 1)
+    rho = part(if (is_signed) x$rho else sort(abs(x$rho)), scale = 1)
   )
 })
 
@@ -207,10 +207,31 @@ add_model("tune", "tune", "best.performance", function(x) {
 
 # Trees of one size may be other trees, so the branches are read from the text that summary() prints.
 add_model(c("C5.0", "summary.C5.0"), "C5.0", "branches", function(x) {
-  lines <- strsplit(x$output, "\n")[[1]]
-  branches <- grep("(<=|>|=| in) .*[:,]|[(][0-9./]+[)]$", lines, value = TRUE)
-  list(size = x[["size"]], trials = x[["trials"]][["Actual"]], branches = trimws(branches))
+  # The text also has the trials that were discarded. Only those that were kept have a row of errors.
+  kept <- max(1, lengths(regmatches(x$output, gregexpr("\n +[0-9]+\t", x$output))))
+  unwrapped <- gsub(",\n[: ]*", ",", sub("Evaluation on training data.*", "", x$output))
+  trees <- strsplit(unwrapped, "Decision tree:")[[1]][1 + seq_len(kept)]
+  size <- if (!anyNA(x[["size"]])) x[["size"]] # NA where boosting was abandoned
+  list(size = size, trials = x[["trials"]][["Actual"]], branches = unlist(lapply(trees, model_c50_leaves)))
 })
+
+# Each leaf with the tests above it. A deep tree is printed in pieces, to which labels such as [S1] refer.
+model_c50_leaves <- function(text) {
+  leaves <- above <- path <- character()
+  pieces <- list()
+  for (line in strsplit(text, "\n")[[1]]) {
+    margin <- attr(regexpr("^(:[.]{3}|[: ]   )*", line), "match.length")
+    path <- c(path[seq_len(margin / 4)], trimws(substring(sub(" \\[S[0-9]+\\]$", "", line), margin + 1)))
+    if (startsWith(line, "SubTree [")) {
+      above <- pieces[[sub("SubTree ", "", line)]]
+    } else if (grepl(": \\[S[0-9]+\\]$", line)) {
+      pieces[[sub(".* ", "", line)]] <- c(above, path)
+    } else if (grepl("[(][0-9./e+]+[)]$", line)) {
+      leaves <- c(leaves, paste(c(above, path), collapse = " "))
+    }
+  }
+  sort(leaves, method = "radix")
+}
 
 add_model("rpart", "rpart", list("var", "n", "yval"), function(x) {
   nodes <- x$frame
