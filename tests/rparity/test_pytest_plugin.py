@@ -28,6 +28,15 @@ def test_collecting_runs_nothing(pytester):
     assert not (pytester.path / "r.log").exists()
 
 
+def test_a_file_is_collected_beside_its_folder_and_its_coverage_is_told(pytester):
+    Project(pytester.path).experiment(ORIGINAL, PORT, 'compare = "spread"')
+    result = pytester.runpytest("rparity.toml", ".")
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(
+        ["demo: 1 of 2 results differs; 1 not asked for.", "demo: centre (not asked for)"]
+    )
+
+
 def test_an_experiment_that_cannot_be_judged_fails(pytester):
     slow = '[experiments.long]\nr = "original.R"\npython = "port.py"\nslow = true\n'
     project = Project(pytester.path)

@@ -1,11 +1,12 @@
 import json
 import shutil
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from pairs import Project
+from pairs import ROOT, Project
 from r_values import r_value
 from rparity.config.experiments import load_experiments
 from rparity.recording import store
@@ -132,6 +133,15 @@ def test_a_recording_that_cannot_be_trusted_stops_the_gate(recorded, harm, messa
         ('x <- sum(sapply(list.files("in", full.names = TRUE), scan))', "in/b.txt"),
         ('x <- sum(sapply(Sys.glob("in/*.txt"), scan))', "in/b.txt"),
         ('x <- if (file.exists("override")) 2 else 1', "override"),
+        ('x <- sum(sapply(fs::dir_ls("in"), scan))', "in/b.txt"),
+        ('x <- length(list.files("in"))', "in/b.dat"),
+        ('x <- length(list.dirs("in"))', "in/more/b.txt"),
+        ('x <- sum(sapply(list.files("in", full.names = TRUE, recursive = TRUE), scan))', "in/more/b.txt"),
+        (
+            'x <- sum(unlist(parallel::mclapply(c("in/a.txt", "in/a.txt"), scan, mc.cores = 2))) / 2',
+            "in/a.txt",
+        ),
+        ('cl <- parallel::makeCluster(1)\nx <- parallel::parSapply(cl, "in/a.txt", scan)[[1]]', "in/a.txt"),
     ],
 )
 def test_other_ways_to_depend_on_a_file(project, code, changed):
@@ -141,6 +151,51 @@ def test_other_ways_to_depend_on_a_file(project, code, changed):
     assert project.rparity("record").status == project.rparity("run", "--recorded").status == 0
     project.write(changed, "2\n")
     assert "is stale" in project.rparity("run", "--recorded").text
+
+
+def test_it_goes_stale_with_an_environment_variable_and_keeps_no_secret(project, monkeypatch):
+    monkeypatch.setenv("TOKEN", "hunter2")
+    project.experiment('token <- Sys.getenv("TOKEN")\nx <- nchar(token)', "x = 7")
+    assert project.rparity("record").status == project.rparity("run", "--recorded").status == 0
+    with zipfile.ZipFile(archive_of(project)) as archive:
+        stored = [(project.folder / INDEX).read_bytes(), *map(archive.read, archive.namelist())]
+    assert not any(b"hunter2" in content for content in stored)
+    monkeypatch.setenv("TOKEN", "another")
+    assert "the environment variable TOKEN has changed" in project.rparity("run", "--recorded").text
+
+
+@pytest.mark.parametrize("code", ['system("cat in.txt", intern = TRUE)', 'readLines(pipe("cat in.txt"))'])
+def test_what_cannot_be_tracked_must_be_declared(project, code):
+    project.write("in.txt", "1\n")
+    project.experiment(f"x <- as.numeric({code})", "x = 1")
+    refusal = project.rparity("record")
+    assert (refusal.status, "under `inputs`" in refusal.text) == (2, True)
+    project.experiment(f"x <- as.numeric({code})", "x = 1", 'inputs = ["in.txt"]')
+    assert project.rparity("record").status == project.rparity("run", "--recorded").status == 0
+
+
+@pytest.mark.parametrize("read", ["float(open('out.csv').read()[2:])", "polars.read_csv('out.csv')['s']"])
+def test_the_gate_knows_what_r_wrote(project, read):
+    r = 's <- sd(1:4)\nwrite.table(data.frame(s), "out.csv", quote = FALSE, row.names = FALSE)'
+    project.experiment(r, f"import polars\ns = {read}", 'compare = "s"')
+    assert project.rparity("record").status == 0
+    outcome = project.rparity("run", "--recorded")
+    assert (outcome.status, "The port reads out.csv, which R writes" in outcome.text) == (2, True)
+
+
+def test_a_recording_of_format_1_is_judged_on_what_it_holds(project):
+    """Commit 64d2b23 made it."""
+    shutil.copytree(ROOT / "tests" / "format_1", project.folder, dirs_exist_ok=True)
+    outcome = project.rparity("run", "--recorded")
+    assert (outcome.status, "`rparity record unlisted`" in outcome.text) == (0, True)
+    names = [[value["name"] for value in each["values"]] for each in outcome.result["experiments"]]
+    assert names == [["x", "d", "spread"], ["early", "spread", "slope"]]
+    project.edit("port.py", "ddof=1", "ddof=0")
+    assert [each["verdict"] for each in project.rparity("run", "--recorded").result["experiments"]] == [
+        "fail"
+    ] * 2
+    project.write("port.py", "x = [1, 2, 3, 6]")
+    assert project.rparity("run", "--recorded", "unlisted").verdicts == {"x": "pass", "spread": "error"}
 
 
 def test_a_failed_run_leaves_the_old_recording(recorded):

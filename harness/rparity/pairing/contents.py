@@ -19,6 +19,7 @@ from rparity.values.model import (
     Model,
     Opaque,
     Value,
+    leaves,
     loosest_part,
     plain,
 )
@@ -29,15 +30,7 @@ MODEL = ("model",)  # the shape of every model
 
 
 def arrays_in(value: Value) -> Iterator[Array]:
-    match value:
-        case Array():
-            yield value
-        case Frame(parts) | Items(parts):
-            for part in parts:
-                yield from arrays_in(part)
-        case Model():
-            for each in value.parts:
-                yield from arrays_in(each.value)
+    return (leaf for leaf in leaves(value) if isinstance(leaf, Array))
 
 
 def numbers_in(value: Value) -> Data:
@@ -150,7 +143,7 @@ def is_all_numbers(value: Value) -> bool:
     parts = (
         value.items if isinstance(value, Items) else value.columns if isinstance(value, Frame) else [value]
     )
-    return bool(parts) and all(
+    return 0 < len(parts) <= 1000 and all(
         isinstance(part, Array) and part.kind == "number" and part.data.size and part.data.dtype != complex
         for part in parts
     )

@@ -4,7 +4,6 @@ import os
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -37,7 +36,7 @@ class EventLog:
         self.assignments: Counter[str] = Counter()
 
     def keep(self, position: int, value: Value, is_final: bool = False) -> None:
-        self.events[position] = replace(self.events[position], value=value, is_final=is_final)
+        self.events[position] = Event(**{**vars(self.events[position]), "value": value, "is_final": is_final})
 
     def add(self, statement: Statement, effects: Effects, now: Origin) -> dict[str, int]:
         """Logs a statement. Gives the assignments that it replaced or removed, by name."""

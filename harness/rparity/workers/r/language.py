@@ -41,6 +41,9 @@ class RScript:
         self._scripts = [job.script]
         self._flows: list[Flow] = []
         self._outputs = 0
+        self._variables: set[str] = set()
+        self._waiting: list[int] = []
+        self._foreseen: Effects | None = None
         self.statements = self._parse()
         # R holds only pointers to the callbacks, so they must outlive this call.
         self._seed_callback = rinterface.rternalize(lambda seed: self._swap(seed[0]))
@@ -58,7 +61,7 @@ class RScript:
 
     def _parse(self) -> list[Statement]:
         try:
-            spans = self._r["parse_script"](rinterface.StrSexpVector(self.script.code.split("\n")), "\x01")
+            found = self._r["parse_script"](rinterface.StrSexpVector(self.script.code.split("\n")), "\x01")[0]
         except RRuntimeError as error:
             text = re.sub(r"^Error( in .*? :|:)\s+", "", str(error), flags=re.DOTALL).strip()
             line = re.search(r"\x01:(\d+)|line (\d+)", text)
@@ -68,10 +71,19 @@ class RScript:
             raise ParityError(
                 f"{self.script.position(at).within(self.script.label)}: {message}\n    {source}"
             ) from None
+        spans = [span.split(" ", 2) for span in found.split(_FIELD) if span]
         flows: list[list[Flow]] = [[] for _ in range(len(spans) + 1)]
         for step, flow in self._new_flows():
             flows[step].append(flow)
-        return [Statement(*map(int, span.split()), own) for span, own in zip(spans, flows[1:], strict=True)]  # type: ignore[call-arg, arg-type]
+        self._constants = [name for _, _, name in spans]
+        return [
+            Statement(
+                int(line),
+                int(last),
+                [Flow("assigned", name, int(line), int(last), form="input")] if name else own,
+            )
+            for (line, last, name), own in zip(spans, flows[1:], strict=True)
+        ]
 
     def _new_flows(self) -> list[tuple[int, Flow]]:
         """Each with its statement, counted from 1, or 0 inside a function, or -1 in a sourced file."""
@@ -118,13 +130,25 @@ class RScript:
 
     def execute(self, step: int) -> None:
         self._has_printed = False
-        self._run(self._statement_call, step + 1)
+        if (name := self._constants[step]) and name not in self._variables:
+            self._waiting.append(step + 1)
+            self._foreseen = Effects(assigned={name: ""})
+            self._variables.add(name)
+        else:
+            self._run(self._statement_call, step + 1)
+
+    def _catch_up(self) -> None:
+        """New constants go to R together, since each crossing has its price."""
+        if self._waiting:
+            self._r["assign_constants"](rinterface.IntSexpVector(self._waiting))
+            self._waiting = []
 
     def evaluate(self, expression: str) -> Value:
         self._run(self._r["expression_call"], expression)
         return from_r(self._r["describe_result"](*LIMITS))
 
     def _run(self, maker: Any, code: object) -> None:
+        self._catch_up()
         try:
             self._run_call([(None, maker(code))], rinterface.globalenv)
         except RRuntimeError as error:
@@ -135,8 +159,13 @@ class RScript:
             raise ScriptError("the script waits for input, and has none")
 
     def effects(self) -> Effects:
+        if foreseen := self._foreseen:
+            self._foreseen = None
+            return foreseen
+        self._catch_up()
         read, assigned, kinds, removed, flags = self._effects(self._has_printed)[0].split(_FIELD)
         has_moved, drew, simulated, has_outputs, has_warnings, helpers = map(int, flags.split(_ITEM))
+        self._variables.update(_items(assigned))
         sourced: list[Flow] = []
         if helpers >= len(self._scripts):
             for path in map(Path, list(self._r["syntax"]["paths"])[len(self._scripts) - 1 :]):
@@ -181,6 +210,7 @@ class RScript:
         return None if description.typeof == rinterface.RTYPES.NILSXP else from_r(description)
 
     def read(self, names: Sequence[str]) -> Iterator[Value]:
+        self._catch_up()
         are_plain, doubles, others = self._r["describe_variables"](rinterface.StrSexpVector(names), *LIMITS)
         data = numbers(doubles)[:, np.newaxis]
         singles = (plain("number", *each) for each in zip(data, is_na(data), strict=True))

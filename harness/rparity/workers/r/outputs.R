@@ -103,6 +103,7 @@ are_single_values <- function(values) {
 
 # For each value: its site, kind, whether it is a series, its file, and its description.
 take_outputs <- function(limits, most) {
+  if (keep_output(NA) < 300 && !state$is_long) uncompiled()
   outputs <- without_messages(keep_output(NULL, 0L))
   found <- list()
   order <- integer()

@@ -60,9 +60,29 @@ keep_result <- function(result) {
   NULL
 }
 
+# Runs statements that give new variables a constant.
+assign_constants <- function(steps) {
+  for (statement in state$statements[steps]) {
+    name <- as.character(statement[[2]])
+    assign(name, statement[[3]], globalenv())
+    watch$lazy <- watch$lazy[watch$lazy != name]
+    watch$known[[name]] <- TRUE
+    start_watching(name)
+  }
+  watch$count <- length(globalenv())
+  if (state$uses_last_value) rebind(".Last.value", statement[[3]], baseenv())
+  NULL
+}
+
 statement_call <- function(step) {
+  if (!state$is_long) uncompiled()
   state$step <- step
   tapped <- state$tapped[[step]]
+  if (is.null(tapped)) { # a constant, for a variable that exists
+    state$certain <- constant_name(state$statements[[step]])
+    before_statement(character())
+    return(at_top_level(state$statements[[step]], is_silent = TRUE))
+  }
   assignments <- Filter(function(flow) flow$action == "assigned" && flow$step == step, syntax$flows[tapped$flows])
   names <- vapply(assignments, `[[`, "", "name")
   state$possible <- names
@@ -92,6 +112,7 @@ print_result <- function(site) {
 
 # One string, because each element that crosses into Python has its price.
 effects <- function(has_printed) {
+  if (!state$is_long) uncompiled()
   step <- state$step
   changes <- variable_changes(c(character(), state$certain), c(character(), state$possible))
   statement <- if (length(step)) state$statements[[step]]
@@ -131,6 +152,7 @@ describe_previous <- function(name, only_if_cheap, ...) {
 
 # Plain numbers go as one vector, since a script may have thousands of them.
 describe_variables <- function(names, ...) {
+  if (length(names) < 300) uncompiled()
   is_plain <- vapply(names, function(name) is.double(value <- peek(name)) && length(value) == 1 && is.null(attributes(value)), NA)
   list(is_plain, vapply(names[is_plain], peek, 0), lapply(names[!is_plain], function(name) describe(peek(name), ...)))
 }

@@ -14,14 +14,25 @@ parse_script <- function(lines, label) {
   if (last) statements[last] <- list(without_last_quit(statements[[last]]))
   state$statements <- statements
   state$uses_last_value <- any(grepl(".Last.value", lines, fixed = TRUE))
-  state$tapped <- analyse(statements, twins, 0L)
-  vapply(attr(twins, "srcref"), function(reference) paste(reference[7], reference[8]), "")
+  constants <- vapply(statements, constant_name, "")
+  others <- which(constants == "")
+  state$tapped <- vector("list", last)
+  state$tapped[others] <- analyse(statements[others], twins[others], 0L, steps = others)
+  syntax$literals <- c(syntax$literals, unlist(lapply(statements[constants != ""], function(x) if (is.character(x[[3]])) x[[3]])))
+  state$is_long <- length(others) > 300
+  lines <- matrix(as.integer(unlist(attr(twins, "srcref"))), 8)
+  paste(lines[7, ], lines[8, ], constants, collapse = "\x1f")
+}
+
+# k, in k <- 3. Generated scripts have thousands of these, and nothing about them needs watching.
+constant_name <- function(x) {
+  is_assignment <- is.call(x) && (identical(x[[1]], quote(`<-`)) || identical(x[[1]], quote(`=`)))
+  if (is_assignment && is.name(x[[2]]) && is.atomic(x[[3]]) && !startsWith(name <- as.character(x[[2]]), ".")) name else ""
 }
 
 # `twins` are the same statements with source references. `script` is 0 for the script, and counts its helpers.
-analyse <- function(statements, twins, script, is_local = FALSE) {
-  jit <- .Internal(enableJIT(0)) # compiling this walk would take longer than running it
-  on.exit(.Internal(enableJIT(jit)))
+analyse <- function(statements, twins, script, steps = -1L, is_local = FALSE) {
+  if (length(statements) < 300) uncompiled()
   syntax$own <- c(syntax$own, unlist(lapply(statements, function(x) {
     if (callee(x) %in% assigners && callee(x[[3]]) == "function") root_name(x[[2]])
   })))
@@ -29,7 +40,7 @@ analyse <- function(statements, twins, script, is_local = FALSE) {
   references <- attr(twins, "srcref")
   repeat {
     tapped <- lapply(seq_along(statements), function(step) {
-      at <- list(script = script, step = if (script) -1L else step, role = "value", certain = TRUE, is_local = is_local)
+      at <- list(script = script, step = steps[min(step, length(steps))], role = "value", certain = TRUE, is_local = is_local)
       tap_statement(statements[[step]], twins[[step]], located(at, references[[step]]))
     })
     # Only now is it known which texts are printed later on.
@@ -39,6 +50,12 @@ analyse <- function(statements, twins, script, is_local = FALSE) {
     syntax$flows <- earlier
     syntax$timings <- character()
   }
+}
+
+# Until the calling function returns. Unless a script is long, compiling our code takes longer than running it.
+uncompiled <- function() {
+  restore <- as.call(list(function(level) .Internal(enableJIT(level)), .Internal(enableJIT(0))))
+  do.call(on.exit, list(restore, TRUE), envir = parent.frame())
 }
 
 assigners <- c("<-", "=", "<<-", "%<>%")

@@ -33,10 +33,6 @@ describe <- function(value, max_depth, max_parts, max_elements) {
   )
 }
 
-describe_variable <- function(name, ...) describe(globalenv()[[name]], ...)
-
-describe_result <- function(...) describe(state$result$value, ...)
-
 is_plain_list <- function(x) {
   is.list(x) && length(dim(x)) < 2 && (is.null(oldClass(x)) || inherits(x, c("AsIs", "list", "listof", "by")))
 }

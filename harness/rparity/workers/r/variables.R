@@ -74,12 +74,13 @@ watch_variables <- function() {
     watch$lazy <- c(watch$lazy, name)
   }
   prepend("delayedAssign", bquote(.(postpone)(x, assign.env)))
+  prepend("makeActiveBinding", bquote(.(postpone)(as.character(sym), env)))
 }
 
 # `edited` are the variables that the statement's text changes in place.
 before_statement <- function(edited) {
   watch$edited <- edited
-  if (length(watch$before)) watch$before <- new.env()
+  .Internal(remove(names(watch$before), watch$before, FALSE)) # a dropped environment would keep its references
 }
 
 # `certain` are the names that the statement's text assigns whatever happens, and `possible` all that it may.
