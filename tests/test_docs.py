@@ -14,7 +14,7 @@ import pytest
 from pairs import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r'^(```+)(\w+)(?: title="(.+?)")?\n(.*?)^\1', re.MULTILINE | re.DOTALL)
 
 
 def page_id(page):
@@ -36,7 +36,7 @@ def test_the_examples_run_as_shown(page, project, monkeypatch):
     for folder in ("data", "examples"):
         shutil.copytree(ROOT / folder, project.folder / folder)
     namespace = {}
-    for language, title, text in BLOCK.findall(page.read_text()):
+    for _, language, title, text in BLOCK.findall(page.read_text()):
         if title:
             project.write(title, text)
         elif language == "python":

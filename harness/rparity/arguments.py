@@ -7,7 +7,7 @@ import rparity
 from rparity.config.functions import FUNCTION_KEYS, Function
 from rparity.config.model import SAMPLE_KINDS, Experiment
 from rparity.errors import ConfigError
-from rparity.rules import UP_TO, Margin, Rule, Tolerance
+from rparity.rules import UP_TO, Rule, Tolerance
 
 _STATUS = "Exit status: 0 parity, 1 a difference, 2 could not judge. Scripts run with your own rights."
 
@@ -29,8 +29,10 @@ def parser() -> argparse.ArgumentParser:
     init = command("init", "add two scripts to rparity.toml")
     doctor = command("doctor", "say what the set-up lacks, and how to get it")
     for each in (check, init):
-        each.add_argument("r", metavar="ORIGINAL.R", type=Path)
-        each.add_argument("python", metavar="PORT.py", type=Path)
+        each.add_argument(
+            "r", metavar="ORIGINAL", type=Path, help="an R script, or a .Rmd, .qmd or .ipynb file"
+        )
+        each.add_argument("python", metavar="PORT", type=Path, help="a Python script, or such a document")
     for each in (run, record):
         each.add_argument("experiments", nargs="*", metavar="NAME", help="default: all but the slow ones")
     for each in (run, probe, record, init, doctor):
@@ -69,7 +71,11 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
     add("--use-r", metavar="NAME", action="append", help="give the port R's value")
     add("--seeds", metavar="N", type=int, help="judge equivalence over N seeds")
     add("--hold-seeds", metavar="K", type=int, help="leave the first K seed calls as they are")
-    add("--margin", metavar="2%", help=f"over seeds, how far means may differ (default: {Margin()}%)")
+    add(
+        "--margin",
+        metavar="X",
+        help="over seeds, how far means may differ (default: the smaller of 2%% and 2sd)",
+    )
     add(
         "--distance-limit",
         metavar="X",
@@ -83,6 +89,7 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
         help=f"seconds for each script (default: {Experiment.timeout:g})",
     )
     add("--workdir", metavar="DIR", help="where the scripts run")
+    _add_interpreter(command)
 
 
 def _add_probe_settings(command: argparse.ArgumentParser) -> None:
@@ -103,7 +110,7 @@ def _add_probe_settings(command: argparse.ArgumentParser) -> None:
     add("--up-to", metavar="KIND", action="append", help=f"forgive {', '.join(UP_TO)}")
     add("--sample-kind", metavar="|".join(SAMPLE_KINDS), help="the sampler of both sides")
     add("--timeout", metavar="S", type=float, help=f"seconds for each call (default: {Function.timeout:g})")
-    add("--python", metavar="PATH", dest="interpreter", help="the Python, or environment, that runs the port")
+    _add_interpreter(command)
 
 
 def probe_settings_of(arguments: argparse.Namespace) -> dict[str, object] | None:
@@ -125,6 +132,12 @@ def probe_settings_of(arguments: argparse.Namespace) -> dict[str, object] | None
     if arguments.recorded:
         raise ConfigError("only the functions of rparity.toml have recordings.")
     return {"r": arguments.names[0], "python": arguments.names[1], **settings}
+
+
+def _add_interpreter(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--python", dest="interpreter", metavar="PATH", help="the Python, or environment, that runs the port"
+    )
 
 
 def settings_of(arguments: argparse.Namespace) -> dict[str, object]:

@@ -11,7 +11,7 @@ from rparity.config.model import Experiment
 from rparity.errors import ParityError
 from rparity.files import shown_path
 from rparity.r_libraries import library_variables, locked_versions, renv_project
-from rparity.running.environment import Environment
+from rparity.running.environment import Environment, versions_of
 from rparity.running.process import Worker
 from rparity.scripts.loading import load_script
 from rparity.scripts.packages import r_packages_in
@@ -75,7 +75,9 @@ def _note_needs(experiment: Experiment, needs: dict[str, _Needs]) -> list[Findin
 def _examine_port(experiment: Experiment) -> Iterator[Finding]:
     if experiment.python.exists():
         load_script(experiment.python, shown_path(experiment.python, experiment.root), "Python")
-    yield from ()
+    if interpreter := experiment.interpreter:
+        versions = " and ".join(f"{name} {version}" for name, version in versions_of(interpreter).items())
+        yield Finding(True, f"the interpreter {shown_path(interpreter, experiment.root)}, with {versions}")
 
 
 def _examine_r(environment: Environment, packages: set[str]) -> Iterator[Finding]:

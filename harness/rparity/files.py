@@ -1,11 +1,8 @@
-"""Files: their text, their digests, their names in messages, and locks."""
+"""Files: their text, their digests, and their names in messages."""
 
-import contextlib
-import fcntl
 import hashlib
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from rparity.errors import ParityError
@@ -55,16 +52,10 @@ def current_digest(path: Path) -> str:
     return file_digest(path) if path.is_file() else "a folder" if path.exists() else ABSENT
 
 
+def relative_path(path: Path, folder: Path) -> str:
+    """With forward slashes, so that what is stored holds on every system."""
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
 def shown_path(path: Path, root: Path) -> str:
-    return os.path.relpath(path, root) if path.is_relative_to(root) else str(path)
-
-
-@contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """One process at a time. The lock ends with its process, however that ends."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    return relative_path(path, root) if path.is_relative_to(root) else str(path)

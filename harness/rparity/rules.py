@@ -42,7 +42,7 @@ class Margin:
 
     def __str__(self) -> str:
         size = "" if self.size is None else f"{self.size * 100:g}%" if self.relative else f"{self.size:g}"
-        return " and ".join(filter(None, [size, self.sds and f"{self.sds:g} sd"]))
+        return " and ".join(filter(None, [size, f"{self.sds:g} sd" if self.sds else ""]))
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
-"""Installs rparity as a user would: with Debian's Python and R, away from the checkout and its environment.
+"""Installs rparity as a user would: away from the checkout and its environment.
 
-`make test-install` runs these. They download packages, and need Debian's r-base-dev and python3-venv.
+`make test-install` runs these. They need Debian's r-base-dev and python3-venv, and download packages:
+among them conda-forge's newest R and Python, and the oldest Python and numpy in which a port may run.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,23 +15,25 @@ from urllib.parse import quote
 
 import pytest
 
-from pairs import ROOT, Project, copy_project
+from pairs import ROOT, Project, copy_project, notebook
+from rparity.running.environment import OLDEST
 
 NOBODY = 65534
+PIXI = Path(sys.prefix).parent.parent / "tool/bin/pixi"  # `make setup` puts it beside the environments
 
 
 class Venv:
-    def __init__(self, folder, requirement):
+    def __init__(self, folder, requirement, r_path="/usr/bin:/bin", **variables):
         self.folder = folder
         self._variables = {
             name: text for name, text in os.environ.items() if not name.startswith(("R_", "PYTHON"))
         }
-        self._variables["PATH"] = "/usr/bin:/bin"
+        self._variables |= {"PATH": r_path, **variables}
         subprocess.run(["/usr/bin/python3", "-m", "venv", folder], env=self._variables, check=True)
         subprocess.run([folder / "bin/pip", "install", "-q", requirement], env=self._variables, check=True)
 
     def run(self, *command, cwd, with_r=False, **options):
-        path = f"{self.folder / 'bin'}{':/usr/bin:/bin' if with_r else ''}"
+        path = f"{self.folder / 'bin'}{':' + self._variables['PATH'] if with_r else ''}"
         variables = {**self._variables, "PATH": path, **options.pop("env", {})}
         output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.run(command, cwd=cwd, env=variables, **output, **options)
@@ -43,17 +47,51 @@ def place():
         yield Path(folder)
 
 
-@pytest.fixture(scope="module")
-def without_r(place):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", place], cwd=ROOT, check=True
-    )
-    return Venv(place / "from wheel", next(place.glob("*.whl")))
+def conda_programs(folder, *packages):
+    """The folder of programs of a new environment."""
+    for command in (
+        ["init", "--channel", "conda-forge", folder],
+        ["add", "--manifest-path", folder, *packages],
+    ):
+        subprocess.run([PIXI, *command], check=True)
+    return folder / ".pixi/envs/default/bin"
 
 
 @pytest.fixture(scope="module")
-def with_r(place):
+def wheel(place):
+    """Its kernels serve the Python that builds it."""
+    builder = Venv(place / "builder", "pip")
+    done = builder.run("pip", "wheel", "--no-deps", "-w", place, ROOT, cwd=place, with_r=True)
+    assert done.returncode == 0, done.stdout
+    return next(place.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def without_r(place, wheel):
+    return Venv(place / "from wheel", wheel)
+
+
+@pytest.fixture(scope="module")
+def with_debians_r(place):
     return Venv(place / "from_git", f"rparity[r] @ git+file://localhost{quote(str(ROOT))}")
+
+
+@pytest.fixture(scope="module")
+def newest(place):
+    return conda_programs(place / "newest", "r-base", "python", "numpy", "pandas")
+
+
+@pytest.fixture(scope="module")
+def oldest(place):
+    packages = [f"{name.lower()}={major}.{minor}" for name, (major, minor) in OLDEST.items()]
+    return conda_programs(place / "oldest", *packages, "pandas=1.3")
+
+
+@pytest.fixture(scope="module")
+def with_the_newest_r(place, wheel, newest):
+    """With no compiler, and no rpy2 from pip's cache that was built for another R."""
+    path = f"{newest}:/usr/bin:/bin"
+    return Venv(place / "beside_newest", f"{wheel}[r]", path, CC="false", PIP_NO_CACHE_DIR="1")
 
 
 @pytest.fixture
@@ -106,12 +144,37 @@ def test_a_read_only_installation_works(without_r, place):
     assert done.returncode == 0, done.stdout
 
 
-def test_check_works_with_the_users_own_r(with_r, project):
-    def rparity(*arguments):
-        return with_r.run("rparity", *arguments, cwd=project.folder, with_r=True)
+@pytest.mark.parametrize("age", ["oldest", "newest"])
+def test_a_port_runs_in_an_environment_without_rparity(request, project, age):
+    programs = request.getfixturevalue(age)
+    project.write("a.R", "set.seed(1)\nd <- head(iris)\nprint(colMeans(d[1:2]))\nm <- mean(rnorm(50, 9))")
+    project.write(
+        "a.ipynb",
+        notebook(
+            f"import sys, numpy as np\nassert sys.executable.startswith({str(programs)!r})",
+            "display(d.iloc[:, :2].mean())",
+            "np.random.seed(1)\nm = np.random.normal(9, 1, 50).mean()",
+        ),
+    )
+    check = ("check", "a.R", "a.ipynb", "--python", programs / "python", "--use-r", "d")
+    outcome = project.rparity(*check, "--seeds", 30, "--compare", "m", "--margin", "1.5sd")
+    assert outcome.status == 0, outcome.text
+    outcome = project.rparity(*check, "--ignore", "m")
+    assert outcome.status == 0, outcome.text
+    project.edit("a.ipynb", ".mean())", ".median())")
+    assert project.rparity(*check, "--ignore", "m").status == 1
 
-    version = subprocess.check_output(["/usr/bin/Rscript", "-e", "cat(format(getRversion()))"], text=True)
-    assert f"ok      R {version}" in rparity("doctor").stdout
+
+@pytest.mark.parametrize(("installation", "mode"), [("with_debians_r", "API"), ("with_the_newest_r", "ABI")])
+def test_check_works_with_the_users_own_r(request, project, installation, mode):
+    def run(*command):
+        return request.getfixturevalue(installation).run(*command, cwd=project.folder, with_r=True)
+
+    def rparity(*arguments):
+        return run("rparity", *arguments)
+
+    version = run("Rscript", "-e", "cat(format(getRversion()))").stdout
+    assert re.search(f"ok +R {version} .* {mode} mode", rparity("doctor").stdout)
     project.pair(
         'set.seed(1)\nd <- data.frame(g = factor(c("a", "B")), n = c(1L, NA))\nx <- rnorm(5)\ns <- sd(x)',
         "import pandas as pd, rexact as R\nR.set_seed(1)\n"

@@ -162,6 +162,20 @@ def test_unseeded_runs_do_not_share_a_stream(project):
         assert "Python's spread is" in " ".join(outcome.values[name]["details"])
 
 
+@pytest.mark.parametrize(
+    ("port", "options", "status"),
+    [
+        ("import numpy as np\nnp.random.seed(1)\nis_low = np.random.rand() < 0.99", (), 1),
+        ("import rexact as R\nR.set_seed(1)\nis_low = R.runif(1) < 0.999", (), 0),
+        ("is_low = u < 0.999", ("--use-r", "u"), 0),
+    ],
+)
+def test_a_flag_that_always_agrees_passes_only_on_the_same_draws(project, port, options, status):
+    outcome = project.check("set.seed(1)\nu <- runif(1)\nis_low <- u < 0.999", port, "--seeds", 6, *options)
+    assert outcome.status == status, outcome.text
+    assert ("may differ in 39% of others" if status else "fewer than 39% of runs") in outcome.text
+
+
 def test_holding_every_seed_gives_no_margin(project):
     outcome = project.check(MEAN_R, MEAN_PYTHON, "--seeds", 3, "--hold-seeds", 1)
     assert outcome.status == 1

@@ -15,7 +15,7 @@ from rparity.compare.random_vectors import Distances, stray_element
 from rparity.compare.variation import LONG, is_noise, table_of, varying
 from rparity.errors import ParityError
 from rparity.rules import Rule
-from rparity.values.model import Data, Mask
+from rparity.values.model import Array, Data, Mask
 
 # Where some elements are this many times as noisy as others, they would hide a mistake in those.
 _UNEVEN_NOISE = 30
@@ -87,9 +87,17 @@ def judge_runs(
 
 
 def _agreeing_flags(runs: Sequence[Comparison], rule: Rule) -> list[Tested]:
-    flags = [pair for pair in runs[0].pairs if pair.r.kind == "logical" and 0 < pair.r.data.size < LONG]
+    each_pair = zip(*(run.value_pairs for run in runs), strict=False)
+    flags = [pairs[0] for pairs in each_pair if all(_is_flag(pair.r) for pair in pairs)]
     result = compare_agreeing_flags(len(runs), rule.margin)
     return [Tested(pair.address.r, "agreement", result) for pair in flags]
+
+
+def _is_flag(value: Array) -> bool:
+    """A few logicals, or a decision that is spelt as one word or as 0 or 1."""
+    if value.kind == "logical":
+        return 0 < value.data.size < LONG
+    return value.data.size == 1 and (value.kind == "text" or value.data.item() in (0, 1))
 
 
 def _table(pairs: Sequence[Pair], differs: Mask) -> _Runs | None:

@@ -69,9 +69,8 @@ def compare_spreads(r: Data, python: Data, limit: float) -> Equivalence:
     error = float((theirs / theirs.mean() - ours / ours.mean()).std(ddof=1)) / math.sqrt(runs)
     reach = critical_value(runs - 1, _SKEWNESS_OF_SPREAD) * error
     with np.errstate(over="ignore"):
-        result = Equivalence(
-            "different", *np.exp([estimate, estimate - reach, estimate + reach]).tolist(), limit=limit
-        )
+        ratio, low, high = np.exp([estimate, estimate - reach, estimate + reach]).tolist()
+    result = Equivalence("different", ratio, low, high, limit=limit)
     if abs(estimate) - reach > math.log(limit):
         return result
     outcome, needed = decide([Excess(abs(estimate) - math.log(2 * limit), error, reach)], runs)

@@ -1,7 +1,6 @@
 """`rparity init`: adds a pair of scripts to rparity.toml."""
 
 import json
-import os
 import re
 import tomllib
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from rparity.config.experiments import load_entries
 from rparity.config.model import Experiment
 from rparity.errors import ConfigError
-from rparity.files import read_text
+from rparity.files import read_text, relative_path
 
 
 def add_entry(config: Path, pair: Experiment, settings: dict[str, object]) -> str:
@@ -25,7 +24,9 @@ def add_entry(config: Path, pair: Experiment, settings: dict[str, object]) -> st
     names = (stem, *(f"{stem}_{number}" for number in range(2, len(existing) + 2)))
     name = next(name for name in names if all(name != experiment.name for experiment in existing))
     paths = {"r": pair.r, "python": pair.python, "workdir": pair.workdir}
-    relative = {key: os.path.relpath(path, config.parent) for key, path in paths.items() if path}
+    if pair.interpreter and pair.interpreter.is_relative_to(pair.root):
+        paths["interpreter"] = pair.interpreter
+    relative = {key: relative_path(path, config.parent) for key, path in paths.items() if path}
     lines = [f"[experiments.{name if name.isascii() else _toml(name)}]"]
     lines += [f"{key} = {_toml(value)}" for key, value in {**relative, **settings, **relative}.items()]
     before = read_text(config) if config.exists() else ""

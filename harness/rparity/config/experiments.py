@@ -18,7 +18,18 @@ Entry = Experiment | Function
 
 _EXPERIMENT_KEYS = (
     *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "ignore", "sample_kind", "collation"),
-    *("seeds", "hold_seeds", "timeout", "workdir", "inputs", "slow", "title", "notes", "curves"),
+    *(
+        "seeds",
+        "hold_seeds",
+        "timeout",
+        "workdir",
+        "interpreter",
+        "inputs",
+        "slow",
+        "title",
+        "notes",
+        "curves",
+    ),
 )
 _CURVE_KEYS = ("y", "x", "baseline", "title", "x_label", "y_label")
 
@@ -109,6 +120,7 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
         hold_seeds=table.count("hold_seeds", 0, least=0),
         timeout=timeout,
         workdir=root / table.text("workdir") if "workdir" in table else None,
+        interpreter=table.program("interpreter", root),
         inputs=tuple(root / path for path in table.texts("inputs") if "://" not in path),
         declares_inputs="inputs" in table,
         slow=table.flag("slow"),

@@ -90,7 +90,7 @@ def read_function(name: str, table: Table, root: Path) -> Function:
         timeout=timeout,
         inputs=tuple(root / path for path in table.texts("inputs")),
         declares_inputs="inputs" in table,
-        interpreter=root / Path(table.text("interpreter")).expanduser() if "interpreter" in table else None,
+        interpreter=table.program("interpreter", root),
         slow=table.flag("slow"),
     )
 

@@ -38,6 +38,7 @@ class Experiment:
     hold_seeds: int = 0
     timeout: float = 600.0
     workdir: Path | None = None
+    interpreter: Path | None = None  # the Python that runs the port, if not our own
     inputs: tuple[Path, ...] = ()
     declares_inputs: bool = False  # the user has said what R reads, even if that is no file
     slow: bool = False

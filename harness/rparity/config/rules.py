@@ -51,10 +51,12 @@ def _tolerance(table: Table, inherited: Tolerance) -> Tolerance:
 
 def _margin(table: Table) -> Margin:
     text = str(table.content["margin"]).replace(" ", "")
-    relative = text.endswith("%")
-    size = float(text.removesuffix("%")) if _PRINTED.fullmatch(text) else 0
+    number, relative = text.removesuffix("sd"), text.endswith("%")
+    size = float(number.removesuffix("%")) if _PRINTED.fullmatch(number) and "%s" not in text else 0
     if not 0 < size < (100 if relative else math.inf):
-        table.refuse("margin", 'a positive number, or a percentage below 100 such as "2%"')
+        table.refuse("margin", 'a positive number, a percentage below 100 such as "2%", or sds such as "2sd"')
+    if number != text:
+        return Margin(None, relative=False, sds=size)
     return Margin(size / 100 if relative else size, relative)
 
 

@@ -2,7 +2,10 @@
 
 import difflib
 import math
+import os
+import shutil
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any, NoReturn
 
 from rparity.errors import ConfigError
@@ -43,6 +46,14 @@ class Table:
 
     def table(self, key: str, keys: Collection[str] | None = None) -> "Table":
         return Table(self.content.get(key, {}), self.place_of(key), keys)
+
+    def program(self, key: str, root: Path) -> Path | None:
+        """A bare name that the project lacks, such as python3.10, is sought on the PATH."""
+        if key not in self:
+            return None
+        text = self.text(key)
+        path = root / os.path.expanduser(text)  # noqa: PTH111 (never raises)
+        return Path(shutil.which(text) or path) if path.name == text and not path.exists() else path
 
     def text(self, key: str, default: str | None = None) -> str:
         text = self.content.get(key, default)

@@ -7,6 +7,7 @@ from rparity.compare.fixed_data import ChangingData
 from rparity.config.model import Experiment
 from rparity.errors import ConfigError
 from rparity.explain.drift import drift_remark, moved_values
+from rparity.explain.processor import arm_remarks
 from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, stream_remark
 from rparity.judging.conditions import borrowing_remarks, shared_files, unmet_conditions
 from rparity.judging.figures import curve_of, points_of
@@ -39,8 +40,9 @@ class Judge:
         self.cases: dict[str, Case] = {}
         self._checkpoints: list[Checkpoint] = []
         self._not_compared: list[NotCompared] = []
-        borrowed = (select(self.r, Selector(name)) for name in experiment.use_r)
-        self._matched_draws = {event.origin.step for event in borrowed if event}
+        borrowed = [event for name in experiment.use_r if (event := select(self.r, Selector(name)))]
+        self._matched_draws = {event.origin.step for event in borrowed}
+        self._borrowed_draws = {event.origin.last_draw for event in borrowed}
 
     def result(self, blank: ExperimentResult, recording: Trace | None = None) -> ExperimentResult:
         """Fills in `blank`. `recording` is what R gave before, for a live run that has one."""
@@ -113,7 +115,9 @@ class Judge:
         else:
             from rparity.judging.seeds import judge_over_seeds  # scipy takes a while to load
 
-            value = judge_over_seeds(cases, self._changing_data.before(last_origin))
+            value = judge_over_seeds(
+                cases, self._changing_data.before(last_origin), self._is_drawn_apart(point)
+            )
         if case.comparison.agrees and match.r.origin.last_draw == match.r.origin.step:
             self._matched_draws.add(match.r.origin.step)
         if value.verdict == "pass":
@@ -127,6 +131,15 @@ class Judge:
         return replace(
             value, points=points_of(case.comparison), is_result=match.is_result, paired_by=match.by
         )
+
+    def _is_drawn_apart(self, point: Checkpoint) -> bool:
+        """Whether R's value rests on draws that the port neither borrows nor makes alike."""
+        streams = (
+            (point.r.origin.stream, point.python.origin.stream),
+            (self.r.final_stream, self.python.final_stream),
+        )
+        are_alike = any(ours is not None and ours == theirs for ours, theirs in streams)
+        return point.r.origin.last_draw not in {None, *self._borrowed_draws} and not are_alike
 
     def _remedy(self, match: Match) -> tuple[str, ...]:
         if self._experiment.requests or not (event := match.r or match.python):
@@ -170,6 +183,12 @@ class Judge:
             remark := stream_remark(self._checkpoints, self.r, self.python, all_agree)
         ):
             yield remark
+        if len(self._runs) > 1 and all_agree:
+            from rparity.judging.seeds import blind_spot
+
+            yield blind_spot(len(self._runs))
+        if any(value.verdict == "fail" for value in values):
+            yield from arm_remarks(self.r)
         yield from borrowing_remarks(self._experiment, self.python)
 
     def _with_drift(

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from rparity.config.functions import Function
-from rparity.cores import core_count
 from rparity.errors import ParityError, message_of
 from rparity.probing.live_function import LiveFunction
 from rparity.result import FunctionResult
 from rparity.running.environment import Environment
 from rparity.running.pool import Pool
+from rparity.system import core_count
 from rparity.workers.questions import Target
 from rparity.workers.session import Side
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
-from rparity.files import ABSENT, current_digest, file_digest
+from rparity.files import ABSENT, current_digest, file_digest, relative_path
 from rparity.workers.job import Job
 
 # R and its packages consult these on their own. They describe the machine, which a gate need not share.
@@ -51,9 +51,7 @@ class Source:
                 return path.relative_to(root).as_posix()
         shared = os.path.commonpath([path, self.root.resolve()])
         return (
-            str(path)
-            if shared in ("/", tempfile.gettempdir())
-            else os.path.relpath(path, self.root.resolve())
+            str(path) if shared in ("/", tempfile.gettempdir()) else relative_path(path, self.root.resolve())
         )
 
     def changes(
@@ -83,10 +81,10 @@ def variable_digest(name: str) -> str:
 def source_of(experiment: Experiment, job: Job) -> Source:
     assert experiment.recording is not None
     settings = {
-        "r": os.path.relpath(job.script.path, experiment.root),
-        "workdir": os.path.relpath(job.workdir, experiment.root),
+        "r": relative_path(job.script.path, experiment.root),
+        "workdir": relative_path(job.workdir, experiment.root),
         "values": sorted(selector.key for selector in job.selectors) or "all",
-        "inputs": sorted(os.path.relpath(path, experiment.root) for path in experiment.inputs),
+        "inputs": sorted(relative_path(path, experiment.root) for path in experiment.inputs),
         "sample_kind": job.sample_kind,
         "collation": job.collation,
         "seeds": job.runs,

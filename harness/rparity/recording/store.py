@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from rparity.errors import RecordingError
-from rparity.files import locked
 from rparity.recording.codec import decode, encode
 from rparity.recording.source import Source, variable_digest
 from rparity.recording.value_codec import Encoder, Json, digest
+from rparity.system import locked
 from rparity.trace import NOT_KEPT, FileUse, Trace
 from rparity.values.display import describe, some
 

@@ -1,6 +1,5 @@
 """How a worker is started: by which Python, and with which variables."""
 
-import functools
 import os
 import shutil
 import subprocess
@@ -39,7 +38,8 @@ class Environment:
     interpreter: Path | None = None  # for the Python side, if not our own
 
     def command(self, side: Side, scratch: Path) -> list[str]:
-        python = self._other_python(side)
+        if python := self._other_python(side):
+            versions_of(Path(python))  # a worker that cannot start could not say why
         # Before 3.11 there is no -P. The folder that it keeps off the search path is our scratch folder.
         return [
             *([python] if python else [sys.executable, "-P"]),
@@ -70,12 +70,9 @@ class Environment:
     def _other_python(self, side: Side) -> str | None:
         if side == "R" or self.interpreter is None:
             return None
-        python = _program(self.interpreter)
-        versions_of(self.interpreter)
-        return python
+        return _program(self.interpreter)
 
 
-@functools.cache
 def versions_of(interpreter: Path) -> dict[str, str]:
     """Of Python and numpy there. Raises ParityError unless a port can run in that environment."""
     try:

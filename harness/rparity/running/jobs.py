@@ -52,5 +52,6 @@ def _job(
         runs=experiment.seeds,
         hold_seeds=experiment.hold_seeds,
         watch_files=watch_files,
+        interpreter=experiment.interpreter,
         given=given,
     )

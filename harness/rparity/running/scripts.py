@@ -31,9 +31,11 @@ def run_job(
     if not job.workdir.is_dir():
         raise ParityError(f"the working directory {job.workdir} does not exist.")
 
+    environment = Environment((job.script.path.parent, job.workdir), job.interpreter)
+
     def run_in_worker(request: Callable[[Session], None], runs: Sequence[int]) -> "list[Trace]":
         # Over seeds, the runs fill the cores already.
-        worker = start(job.side, job.runs > 1, Environment((job.script.path.parent, job.workdir)))
+        worker = start(job.side, job.runs > 1, environment)
         done: Callable[[Worker], None] = Worker.close
         try:
             traces = _traces(worker, request, job, runs, on_position)

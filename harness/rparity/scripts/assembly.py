@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import posixpath
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from rparity.errors import ParityError
+from rparity.files import relative_path
 from rparity.scripts.model import Condition, Language, Position, Script
 from rparity.scripts.text import UNDECODED, read_loosely, repair_r_comments
 
@@ -71,7 +73,9 @@ class Assembly:
         return lines_of(read_loosely(path, label), file=label)
 
     def label_of(self, path: Path) -> str:
-        return os.path.normpath(Path(self.label).parent / os.path.relpath(path, self.path.parent))
+        return posixpath.normpath(
+            posixpath.join(posixpath.dirname(self.label), relative_path(path, self.path.parent))
+        )
 
     def remark(self, position: Position, text: str) -> None:
         self._remarks.append(f"{position.within(self.label)}: {text}")

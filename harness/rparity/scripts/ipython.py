@@ -8,10 +8,8 @@ from collections.abc import Sequence
 
 from rparity.scripts import kernel, shell
 from rparity.scripts.assembly import Assembly, Line, text_of, written_at
-from rparity.scripts.model import Position
 
 _KERNEL = "rparity.scripts.kernel"
-_PRELUDE = f"from {_KERNEL} import display, get_ipython"
 
 _ESCAPE = re.compile(r"(\s*)(?:([\w.,()\[\]* ]+?)\s*=\s*)?(?:%(?=\w)|(!)!?)(.*)")
 _HELP = re.compile(r"(\s*)(?:\?.*|[\w.*%]+\?\??\s*|(?:pip|conda) +install .*)")
@@ -26,8 +24,6 @@ _NOT_RUN = "this only measures time or memory, and was not run."
 
 
 def add_cell(assembly: Assembly, lines: Sequence[Line], may_fail: bool) -> None:
-    if not assembly.prelude:
-        assembly.prelude += written_at(lines[0].position if lines else Position(1), _PRELUDE)
     with assembly.cell():
         _Cell(assembly, may_fail).add(lines)
 
@@ -94,7 +90,7 @@ class _Cell:
         """Takes the line that starts the next statement."""
         line = waiting.pop()
         if line.text.startswith("from __future__ import"):  # any cell may start with one
-            self._assembly.prelude.insert(0, line)
+            self._assembly.prelude.append(line)
             return line._replace(text="")
         if asks := _HELP.fullmatch(line.text):
             return line._replace(text=f"{asks[1]}pass")

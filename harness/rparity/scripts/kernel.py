@@ -60,7 +60,7 @@ class InteractiveShell:
             os.chdir(Path(arguments.strip("\"' ")).expanduser())
         elif magic == "reset":
             variables = vars(sys.modules["__main__"])
-            for name in [name for name in variables if name[:2] != "__" and name not in __all__]:
+            for name in [name for name in variables if name[:2] != "__"]:
                 del variables[name]
         else:
             name, text = _setting(arguments)
@@ -95,6 +95,8 @@ def _text(data: object = "", **options: object) -> object:
 def _nothing(*arguments: object, **options: object) -> None:
     """Pictures, and how they are drawn, are not results."""
 
+
+BUILTINS = {"display": display, "get_ipython": get_ipython}
 
 HTML = Latex = Markdown = Math = _text
 Image = clear_output = set_matplotlib_formats = _nothing

@@ -1,11 +1,11 @@
 """The code of one language that knitr or Quarto would run, in their order."""
 
 import contextlib
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rparity.files import relative_path
 from rparity.scripts.assembly import Assembly, Line, lines_of, text_of, written_at
 from rparity.scripts.engines import check_independent, leave_out
 from rparity.scripts.header import chunk_defaults, params_of
@@ -19,6 +19,11 @@ _REFERENCE = re.compile(r"(\s*)<<(.+)>>\s*")
 _SECTION = re.compile(r"(?:#|--)+\s*(?:@knitr|----+)(.*?)-*\s*")
 _KNITR_CALL = re.compile(
     r"(?:knitr::)?(?<![\w.])(opts_(?:chunk|knit|template|hooks)\$set|read_chunk|knit_child|knit_exit)\s*\("
+)
+# knitr also takes the numbers of the expressions to run.
+_AS_CONDITION = (
+    "function(value) if (is.null(value) || isTRUE(value)) TRUE else if (isTRUE(value == 0)) FALSE else "
+    'stop("rparity cannot follow eval = ", deparse(value), ". Give TRUE or FALSE.", call. = FALSE)'
 )
 _START = "rparity.document.folder"  # an R option, since a variable would be compared
 
@@ -66,7 +71,7 @@ class _Knitter:
             yield
         elif isinstance(test, Expression) and self._assembly.language == "R":
             self._conditional += 1
-            with self._assembly.only_if(test.code):
+            with self._assembly.only_if(f"({_AS_CONDITION})({test.code})"):
                 yield
             self._conditional -= 1
         else:
@@ -117,7 +122,7 @@ class _Knitter:
         if not self._has_moved:
             self._assembly.prelude += written_at(position, f"options({_START} = getwd())")
             self._has_moved = True
-        below = r_code(os.path.relpath(folder, self._assembly.path.parent))
+        below = r_code(relative_path(folder, self._assembly.path.parent))
         inner = f'c(knitr::opts_knit$get("root.dir"), {below})[1]' if self._has_root else below
         self._assembly.add(written_at(position, f'setwd(getOption("{_START}"))\nsetwd({inner})'))
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 
@@ -27,9 +27,8 @@ class Expression:
 class _Loader(yaml.SafeLoader):
     """YAML as R reads it, where a date, 1e3, 1_000 and 1:30 are text."""
 
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
 
-
+_Loader.yaml_implicit_resolvers = {}
 for _tag, _pattern in {
     "tag:yaml.org,2002:null": "~|null|Null|NULL|",
     "tag:yaml.org,2002:bool": "yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF",
@@ -38,7 +37,7 @@ for _tag, _pattern in {
     "tag:yaml.org,2002:merge": "<<",
     "!na": r"\.na",
 }.items():
-    _Loader.add_implicit_resolver(_tag, re.compile(f"(?:{_pattern})$"), None)  # type: ignore[no-untyped-call]
+    _Loader.add_implicit_resolver(_tag, re.compile(f"(?:{_pattern})$"), None)
 _Loader.add_constructor("!na", lambda loader, node: Expression("NA"))
 for _tag in ("!r", "!expr"):
     _Loader.add_constructor(_tag, lambda loader, node: _r_value(str(node.value)))

@@ -12,11 +12,11 @@ from rparity.config.experiments import load_entries
 from rparity.config.functions import Function
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
-from rparity.files import locked
 from rparity.pipeline import run_entries
 from rparity.report import probes, wording
 from rparity.report.terminal import finding
 from rparity.result import ExperimentResult
+from rparity.system import locked
 from rparity.testing import COVERAGE, SHARED_FOLDER
 from rparity.values.display import some
 from rparity.workers.mailbox import receive, send

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rparity.config.experiments import recordings_folder
-from rparity.files import locked
+from rparity.system import locked
 
 _TESTS = "tests.txt"
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from rparity.values.model import Array, Data, Kind, plain
 
-_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 _SECOND = np.timedelta64(1, "s")
 
 # In this order, because a bool and a numpy.timedelta64 are numbers too.
@@ -123,4 +123,6 @@ def _seconds(thing: Any) -> float:
         thing = datetime.datetime.combine(_EPOCH, thing)
     if not isinstance(thing, datetime.datetime):
         thing = datetime.datetime.combine(thing, datetime.time())
-    return float(((thing if thing.tzinfo else thing.replace(tzinfo=datetime.UTC)) - _EPOCH).total_seconds())
+    return float(
+        ((thing if thing.tzinfo else thing.replace(tzinfo=datetime.timezone.utc)) - _EPOCH).total_seconds()
+    )

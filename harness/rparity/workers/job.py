@@ -24,6 +24,7 @@ class Job:
     runs: int = 1
     hold_seeds: int = 0
     watch_files: bool = False
+    interpreter: Path | None = None
     given: tuple[Mapping[str, "Value"], ...] = ()  # for each run, variables that exist before it starts
 
     @property

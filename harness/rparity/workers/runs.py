@@ -5,9 +5,8 @@ import os
 import signal
 from typing import TYPE_CHECKING, NoReturn
 
-from rparity.cores import core_count
 from rparity.errors import message_of
-from rparity.system import end_with
+from rparity.system import core_count, end_with
 from rparity.workers.job import Job
 from rparity.workers.mailbox import Mailbox, receive, send
 from rparity.workers.session import Session

@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-import resource
 import time
 from dataclasses import replace
 
+from rparity import system
 from rparity.errors import ParityError
 from rparity.rules import Selector
 from rparity.scripts.model import Condition
@@ -46,7 +46,7 @@ class Tracer:
         for step, statement in enumerate(self._language.statements):
             if self._is_reached(statement):
                 self._execute(step, statement)
-        peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+        peak_bytes = system.peak_bytes()
         self._read_finals()
         for selector in job.selectors:
             if selector.assignment is None and not self._language.is_name(selector):

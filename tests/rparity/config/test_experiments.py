@@ -20,6 +20,7 @@ VALUES = ENTRY + "[experiments.demo.values]\n"
         (ENTRY + "atol = inf", "atol must be a number"),
         (ENTRY + "seeds = 1", "seeds must be a whole number from 2"),
         (ENTRY + "hold_seeds = 1", "seeds must be set"),
+        (ENTRY + 'margin = "2%sd"', "margin must be a positive number"),
         (ENTRY + 'margin = "two"', "margin must be a positive number"),
         (ENTRY + 'slow = "no"', "true or false"),
         (ENTRY + "timeout = 0", "above 0"),

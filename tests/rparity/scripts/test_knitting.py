@@ -155,7 +155,7 @@ def test_a_document_in_both_languages_serves_either_side(project):
         + chunk("css", "p")
     )
     in_r, in_python = load(project, text), load(project, text, "Python")
-    assert (in_r.code, in_python.code.partition("\n")[2]) == ("x <- 1\nx\n", "r = f(1)\nr.x\nx\n")
+    assert (in_r.code, in_python.code) == ("x <- 1\nx\n", "r = f(1)\nr.x\nx\n")
     assert in_r.remarks == ("a.Rmd:4: only R runs on this side, not the Python chunks.",)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from pairs import notebook
 from rparity.errors import ParityError
-from rparity.scripts.kernel import CannotRun
+from rparity.scripts.kernel import BUILTINS, CannotRun
 from rparity.scripts.loading import load_script
 
 
@@ -13,7 +13,7 @@ def load(project, *cells, kernel="python"):
 
 
 def x_after(project, *cells):
-    variables = {}
+    variables = dict(BUILTINS)
     exec(load(project, *cells).code, variables)
     return variables["x"]
 

@@ -18,12 +18,13 @@ import types
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
-from typing import Any, NoReturn
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import rparity
 from rparity.errors import ParityError
 from rparity.rules import Selector
-from rparity.scripts.kernel import CannotRun
+from rparity.scripts.kernel import BUILTINS, CannotRun
 from rparity.trace import Trace
 from rparity.values.display import shorten
 from rparity.values.from_python import from_python
@@ -40,6 +41,9 @@ from rparity.workers.python.statements import exit_arguments, top_level_statemen
 from rparity.workers.python.streams import Streams, is_library, preload_rexact
 from rparity.workers.python.variables import Variables
 from rparity.workers.seeds import SeedSwap
+
+if TYPE_CHECKING:
+    import asyncio
 
 # Their versions can move a result even when the script reaches them only through another package.
 _NUMERIC_PACKAGES = ("numba", "numpy", "pandas", "scipy", "sklearn")
@@ -106,6 +110,7 @@ class PythonScript:
         self._nodes = with_borrowing(self._nodes, given)
         self._variables = Variables(self.namespace)
         self._taps = vars(builtins)[TAPS] = Taps(self._finder, self._job.everything)
+        vars(builtins).update(BUILTINS if self.script.is_document else {})
         self._helpers.install()
         self._files = FileLog()
         sys.addaudithook(self._note_open)
@@ -114,7 +119,7 @@ class PythonScript:
         warnings.filterwarnings("ignore", ".*is non-interactive, and thus cannot be shown")
 
     def _excuse(self, line: int) -> None:
-        error = sys.exception()
+        error = sys.exc_info()[1]
         place = self.script.position(line).within(self.script.label)
         self._excused[f"{place} raised {type(error).__name__}: {shorten(str(error), 300)}"] = None
 
@@ -141,9 +146,14 @@ class PythonScript:
         self._variables.prepare(node, self.statements[step])
         with self._faults(may_exit=self._ends_with_exit and node is self._nodes[-1]):
             if isinstance(awaited := eval(self._compiled(node), self.namespace), types.CoroutineType):
-                import asyncio
+                self._event_loop.run_until_complete(awaited)
 
-                asyncio.run(awaited)
+    @cached_property
+    def _event_loop(self) -> "asyncio.AbstractEventLoop":
+        """One for all cells, since a task may outlive the cell that made it."""
+        import asyncio
+
+        return asyncio.new_event_loop()
 
     def evaluate(self, expression: str) -> Value:
         with self._faults():

@@ -14,11 +14,17 @@ from typing import Any
 
 import numpy as np
 
-import rexact.stream
 from rparity.values.model import Data
 from rparity.workers.seeds import SeedSwap
 
-_LIBRARIES = (sysconfig.get_path("stdlib"), str(Path(rexact.stream.__file__).parent))
+try:
+    import rexact.stream
+except ImportError:  # a port's own environment need not have it
+    HAS_REXACT = False
+else:
+    HAS_REXACT = True
+
+_LIBRARIES = (sysconfig.get_path("stdlib"), *(rexact.__path__ if HAS_REXACT else ()))
 
 
 def is_library(path: str) -> bool:
@@ -33,30 +39,36 @@ def preload_rexact(script: str) -> None:
 
 class Streams:
     def __init__(self, swap: SeedSwap, sample_kind: str, over_seeds: bool) -> None:
-        self._rng = rexact.stream.default_rng
-        self._rng.set_seed(None, sample_kind)
-        self._untouched = self._rng.random_seed
+        if HAS_REXACT:
+            rexact.stream.default_rng.set_seed(None, sample_kind)
+        self._untouched = _rexact_state()
         self._last = self._untouched.tobytes()
         self._loaded = _rexact_modules()
         if over_seeds:
             np.random.seed()  # forks would otherwise share one unseeded stream
-            for module, name in ((rexact.stream, "set_seed"), (np.random, "seed"), (random, "seed")):
-                setattr(module, name, _swapping(getattr(module, name), swap))
-            vars(rexact)["set_seed"] = rexact.stream.set_seed
+            for module in (np.random, random):
+                vars(module)["seed"] = _swapping(module.seed, swap)
+        if over_seeds and HAS_REXACT:
+            swapping = _swapping(rexact.stream.set_seed, swap)
+            vars(rexact)["set_seed"] = vars(rexact.stream)["set_seed"] = swapping
 
     def state(self) -> Data | None:
         """The state of rexact's default stream, once the port has used it."""
-        state = self._rng.random_seed
+        state = _rexact_state()
         return None if np.array_equal(state, self._untouched) else state
 
     def moved_state(self) -> Data | None:
         """The same, if it has changed since this was last asked."""
-        state = self._rng.random_seed
+        state = _rexact_state()
         has_moved, self._last = state.tobytes() != self._last, state.tobytes()
         return state if has_moved else None
 
     def uses_rexact(self) -> bool:
         return self.state() is not None or _rexact_modules() != self._loaded
+
+
+def _rexact_state() -> Data:
+    return rexact.stream.default_rng.random_seed if HAS_REXACT else np.empty(0)
 
 
 def _rexact_modules() -> set[str]:
@@ -77,6 +89,7 @@ def _swapping(set_seed: Callable[..., None], swap: SeedSwap) -> Callable[..., No
 
 
 def seed_all(seed: int, sample_kind: str) -> None:
-    rexact.stream.set_seed(seed, sample_kind=sample_kind)
+    if HAS_REXACT:
+        rexact.stream.set_seed(seed, sample_kind=sample_kind)
     np.random.seed(seed)
     random.seed(seed)
