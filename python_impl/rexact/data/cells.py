@@ -14,7 +14,7 @@ from rexact.kernels.text import fields, numbers
 from rexact.kernels.text.fields import Bytes, Fields
 from rexact.kernels.text.numbers import BLANK, DOUBLE, INTEGER, MISSING, OTHER
 
-_STRINGS = pd.Index(["text"]).dtype  # whatever this pandas holds strings in
+_STRINGS: Any = pd.Index(["text"]).dtype  # whatever this pandas holds strings in
 _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _RARE_NUMBER = re.compile(
     r"\s*[-+]?(nan|inf|infinity|0x[0-9a-f]+\.?[0-9a-f]*(p[-+]?\d{1,3})?)\s*", re.IGNORECASE

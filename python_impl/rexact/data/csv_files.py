@@ -147,7 +147,7 @@ def _taken_index(names: list[str], columns: list[Any], chosen: int | str, is_sho
     return pd.Index(columns.pop(position))
 
 
-def _first_fields(cells: Cells, chosen: Ints, last_column: Any) -> "pd.Index[Any]":
+def _first_fields(cells: Cells, chosen: Ints, last_column: Any) -> Any:
     if pd.isna(last_column).all():
         warn("The rows end with a separator, but not the header. As in R, the columns move to the left.")
     return pd.Index(cells.strings(chosen))

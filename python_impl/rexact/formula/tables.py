@@ -2,7 +2,6 @@
 
 import difflib
 import functools
-import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -74,7 +73,9 @@ class Table:
     def variables(self) -> tuple[Variable, ...]:
         if self.block is None:
             return tuple(map(self.variable, self.names))
-        return tuple(map(Variable, self.names, itertools.repeat("numeric"), self.block.T))
+        return tuple(
+            Variable(name, "numeric", values) for name, values in zip(self.names, self.block.T, strict=True)
+        )
 
     def numbers(self, name: str) -> Doubles:
         """R's `as.matrix`, of finite numbers and in row order. It may be the user's own array."""

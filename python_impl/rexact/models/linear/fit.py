@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,14 +16,6 @@ from rexact.qr import Decomposition
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class Prediction(NamedTuple):
-    """R's `predict(fit, se.fit = TRUE)`."""
-
-    fit: Doubles
-    se_fit: Doubles
-    residual_scale: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)
