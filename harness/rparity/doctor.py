@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rparity.config.experiments import load_experiments
+from rparity.config.experiments import Entry, load_entries
+from rparity.config.functions import Function, Location
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
 from rparity.files import shown_path
@@ -52,32 +53,43 @@ def _tried(examination: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:
 
 
 def _examine_config(config: Path, needs: dict[str, _Needs]) -> Iterator[Finding]:
-    experiments = load_experiments(config)
-    for experiment in experiments:
-        for path in (experiment.r, experiment.python, *experiment.inputs):
+    entries = load_entries(config)
+    for entry in entries:
+        for path in (*filter(None, (_file_of(entry.r), _file_of(entry.python))), *entry.inputs):
             if not path.exists():
-                yield Finding(False, f"{shown_path(path, experiment.root)}, which {experiment.name} names")
-        for examination in (partial(_note_needs, experiment, needs), partial(_examine_port, experiment)):
+                yield Finding(False, f"{shown_path(path, entry.root)}, which {entry.name} names")
+        for examination in (partial(_note_needs, entry, needs), partial(_examine_port, entry)):
             yield from _tried(examination)
-    if experiments:
-        yield Finding(True, f"{config}, with {len(experiments)} experiment(s)")
+    if entries:
+        functions = sum(isinstance(entry, Function) for entry in entries)
+        probed = f" and {functions} function(s)" if functions else ""
+        yield Finding(True, f"{config}, with {len(entries) - functions} experiment(s){probed}")
 
 
-def _note_needs(experiment: Experiment, needs: dict[str, _Needs]) -> list[Finding]:
-    if experiment.r.exists():
-        script = load_script(experiment.r, shown_path(experiment.r, experiment.root), "R")
-        folders = (script.path.parent, experiment.workdir or working_directory(script, experiment.root))
-        _, packages = needs.setdefault(str(library_variables(folders)), _Needs(Environment(folders), set()))
-        packages.update(r_packages_in(script.code))
+def _file_of(side: Path | Location) -> Path | None:
+    home = side.home if isinstance(side, Location) else side
+    return home if isinstance(home, Path) else None
+
+
+def _note_needs(entry: Entry, needs: dict[str, _Needs]) -> list[Finding]:
+    folders: tuple[Path, ...] = (entry.root,)
+    code = "\n".join([entry.r.text, *entry.calls]) if isinstance(entry, Function) else ""
+    if (path := _file_of(entry.r)) and path.exists():
+        script = load_script(path, shown_path(path, entry.root), "R")
+        workdir = entry.root if isinstance(entry, Function) else entry.workdir
+        folders = (path.parent, workdir or working_directory(script, entry.root))
+        code += f"\n{script.code}"
+    _, packages = needs.setdefault(str(library_variables(folders)), _Needs(Environment(folders), set()))
+    packages.update(r_packages_in(code))
     return []
 
 
-def _examine_port(experiment: Experiment) -> Iterator[Finding]:
-    if experiment.python.exists():
-        load_script(experiment.python, shown_path(experiment.python, experiment.root), "Python")
-    if interpreter := experiment.interpreter:
+def _examine_port(entry: Entry) -> Iterator[Finding]:
+    if (path := _file_of(entry.python)) and path.exists():
+        load_script(path, shown_path(path, entry.root), "Python")
+    if interpreter := entry.interpreter:
         versions = " and ".join(f"{name} {version}" for name, version in versions_of(interpreter).items())
-        yield Finding(True, f"the interpreter {shown_path(interpreter, experiment.root)}, with {versions}")
+        yield Finding(True, f"the interpreter {shown_path(interpreter, entry.root)}, with {versions}")
 
 
 def _examine_r(environment: Environment, packages: set[str]) -> Iterator[Finding]:

@@ -55,3 +55,12 @@ def test_doctor_holds_a_documents_packages_to_renvs_lock(project, built):
     assert missing[0].startswith("MISSING the R package MASS 0.1, not 7.")
     assert missing[1:] == ["MISSING the R package absent 2. In R, run renv::restore()."]
     assert "ok      the R package own 1.2" in outcome.text
+
+
+def test_doctor_knows_a_probed_functions_package(project):
+    project.write("rparity.toml", '[functions.f]\nr = "absent::f"\npython = "gone.py:f"')
+    missing = [line for line in project.rparity("doctor").text.splitlines() if line.startswith("MISSING")]
+    assert [line.split(",")[0] for line in missing] == [
+        "MISSING gone.py",
+        "MISSING the R package absent. In R",
+    ]

@@ -12,7 +12,7 @@ REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 _R_QUOTED = re.compile(
     r"""(?<![\w.])[rR](?P<quote>["'])(?P<dashes>-*)
           (?: \( .*? \) | \[ .*? \] | \{ .*? \} )(?P=dashes)(?P=quote)
-      | "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | `(?:[^`\\]|\\.)*+` | %[^%\n]*%
+      | "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | `(?:[^`\\]|\\.)*` | %[^%\n]*%
       | (?P<comment>\#[^\n]*)""",
     re.VERBOSE | re.DOTALL,
 )
