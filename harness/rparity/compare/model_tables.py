@@ -16,7 +16,7 @@ _TEST_COLUMNS = {
     "statistic": ("F", "F Value", "lb_stat"),
     "p.value": ("PR(>F)", "Pr(>F)", "Pr > F", "lb_pvalue"),
     "df": ("df", "df_diff"),
-    "sum.sq": ("sum_sq",),
+    "sum.sq": ("sum_sq", "ss_diff"),
     "mean.sq": ("mean_sq",),
     "res.df": ("df_resid",),
     "rss": ("ssr",),
@@ -60,8 +60,12 @@ def _tests(r: Model, python: Value) -> Parts | None:
     if not {"statistic", "p.value"} <= set(columns):
         return None
     tested = np.flatnonzero(~columns["p.value"].gaps)
-    of_tests = ("statistic", "p.value", "df") if "rss" in columns else ("statistic", "p.value")
-    return {name: column.take(tested) if name in of_tests else column for name, column in columns.items()}
+    rest = np.flatnonzero(columns["p.value"].gaps)
+    parts: Parts = {name: column.take(tested) for name, column in columns.items()}
+    if "rss" in columns:  # a row for each of several fits
+        return parts | {name: columns[name] for name in ("rss", "res.df") if name in columns}
+    of_residuals = (name for name in ("df", "sum.sq", "mean.sq") if name in columns and len(rest) == 1)
+    return parts | {f"residual.{name}": columns[name].take(rest) for name in of_residuals}
 
 
 def _fit(r: Model, python: Value) -> Parts | None:

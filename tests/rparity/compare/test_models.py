@@ -115,6 +115,9 @@ CASES = {
     "anova(lm(y ~ g + x, d))": either(
         1, 2, lambda d, kind: sm.stats.anova_lm(ols("y ~ x + C(g)", d), typ=kind)
     ),
+    "drop1(lm(y ~ g + x, d), test = 'F')": either(
+        2, 1, lambda d, kind: sm.stats.anova_lm(ols("y ~ g + x", d), typ=kind)
+    ),
     "anova(lm(y ~ x, d), lm(y ~ x + g, d))": but_for_a_row(
         lambda d: sm.stats.anova_lm(ols("y ~ x", d), ols("y ~ x + g", d))
     ),

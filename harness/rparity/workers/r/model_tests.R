@@ -19,11 +19,11 @@ add_model("htest", "test", test_core, function(x) {
     odds <- function(ratio) part(ratio, 1.3e-4, reason, pmax(ratio^2, 1))
     return(list(p.value = x$p.value, estimate = odds(estimate), conf.int = odds(interval)))
   }
-  has_df <- length(x$parameter) && all(grepl("df", names(x$parameter)))
+  df <- unname(x$parameter[grepl("df", names(x$parameter))])
   c(
     list(
       statistic = part(unname(x$statistic), scale = 1), p.value = unname(x$p.value),
-      df = if (has_df) unname(x$parameter), estimate = estimate
+      df = if (length(df)) df[1], residual.df = if (length(df) > 1) df[2], estimate = estimate
     ),
     interval_part(interval, level, scale = max(abs(interval[is.finite(interval)]), 0))
   )
@@ -57,6 +57,7 @@ anova_parts <- function(x) {
   p_values <- column(grep("^P.*>", names(x), value = TRUE))
   if (is.null(p_values)) return(NULL)
   tested <- !is.na(p_values)
+  residual <- function(name) if ("Residuals" %in% terms) unname(column(name, terms == "Residuals"))
   # The tests of a glm rest on its deviances.
   reason <- "each fit stops once its deviance moves by less than 1e-8"
   how <- if (any(grepl("Deviance|Chisq|LRT", names(x)))) list(rtol = 1e-6, reason = reason)
@@ -64,7 +65,8 @@ anova_parts <- function(x) {
   list(
     statistic = part(statistic, how$rtol, how$reason, 1),
     p.value = part(p_values[tested], how$rtol, how$reason, p_values[tested] * pmax(1, pmin(abs(statistic), 1000))),
-    df = column("Df", !is.na(column("Df"))), sum.sq = column("Sum Sq"), mean.sq = column("Mean Sq"),
+    df = column("Df", tested), sum.sq = column(c("Sum Sq", "Sum of Sq"), tested), mean.sq = column("Mean Sq", tested),
+    residual.df = residual("Df"), residual.sum.sq = residual("Sum Sq"), residual.mean.sq = residual("Mean Sq"),
     res.df = column("Res.Df"), rss = column("RSS")
   )
 }
