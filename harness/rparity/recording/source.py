@@ -12,6 +12,7 @@ from typing import Any
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
 from rparity.files import ABSENT, current_digest, file_digest, relative_path
+from rparity.values import OWN_MODELS
 from rparity.workers.job import Job
 
 # R and its packages consult these on their own. They describe the machine, which a gate need not share.
@@ -90,6 +91,7 @@ def source_of(experiment: Experiment, job: Job) -> Source:
         "seeds": job.runs,
         "hold_seeds": job.hold_seeds,
     }
-    declared = (job.script.path, *job.script.includes, *experiment.inputs)
+    own_models = experiment.root.glob(f"{OWN_MODELS}.R")
+    declared = (job.script.path, *job.script.includes, *own_models, *experiment.inputs)
     command = f"rparity record {experiment.name}"
     return Source(experiment.name, experiment.root, experiment.recording, settings, declared, command)

@@ -43,6 +43,7 @@ def _job(
     needs_context = experiment.seeds > 1 or experiment.recording is None
     return Job(
         script=script,
+        root=experiment.root,
         workdir=experiment.workdir or working_directory(script, experiment.root),
         timeout=experiment.timeout,
         sample_kind=experiment.sample_kind,

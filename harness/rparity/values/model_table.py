@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 
 from rparity.errors import ParityError
+from rparity.values import OWN_MODELS
 from rparity.values.model import Array, Model, Part, Value
 from rparity.values.names import as_label
-
-OWN_MODELS = "rparity_models"  # .R and .py, in the project's folder
 
 Parts = Mapping[str, Any]
 Reader = Callable[[Any], Any]

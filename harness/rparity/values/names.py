@@ -1,5 +1,6 @@
 """When a name in R and a name in Python are the same name."""
 
+import keyword
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -25,6 +26,8 @@ def python_name(r_name: str) -> str:
 
 
 def same_name(r: str, python: str) -> bool:
+    if keyword.iskeyword(r) and python == f"{r}_":
+        return True
     return python_name(r) in (python_name(python), python_name(make_name(python))) or _unnamed(r) == python
 
 

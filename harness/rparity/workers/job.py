@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Job:
     script: Script
+    root: Path  # the project's folder, which may hold its own tables of models
     workdir: Path
     timeout: float
     sample_kind: str

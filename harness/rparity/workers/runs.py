@@ -27,10 +27,14 @@ def run_in_forks(job: Job, session: Session) -> None:
 def _script(job: Job) -> "Language":
     if job.side == "R":
         from rparity.workers.r.language import RScript
+        from rparity.workers.r.values import load_own_models as load_own_r_models
 
+        load_own_r_models(job.root)
         return RScript(job)
+    from rparity.values.model_table import load_own_models
     from rparity.workers.python.language import PythonScript
 
+    load_own_models(job.root)
     return PythonScript(job)
 
 

@@ -1,6 +1,7 @@
 """Series, labels and the classes of everyday data: a right port of each, and a subtly wrong one."""
 
 import datetime as dt
+from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,10 @@ def sparse(side, row, column):
 
 
 CASES = [
+    (
+        "list(class = 1, x = 2)",
+        *(namedtuple("Prediction", [name, "x"])(1, 2) for name in ("class_", "klass")),
+    ),
     (
         "Matrix::sparseMatrix(c(2, 9), 3:2, x = 3:4, dims = c(1e5, 1e5))",
         sparse(10**5, 1, 2),

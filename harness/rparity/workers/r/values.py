@@ -13,10 +13,9 @@ from rpy2.rinterface_lib.embedded import RRuntimeError
 
 from rparity.errors import ParityError
 from rparity.files import read_text
-from rparity.values import model
+from rparity.values import OWN_MODELS, model
 from rparity.values.display import describe
 from rparity.values.model import Array, Data, Frame, Items, Labels, Model, Null, Opaque, Packed, Part, Value
-from rparity.values.model_table import OWN_MODELS
 from rparity.values.names import as_label, label_texts
 from rparity.workers.r.startup import our_r
 
