@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -14,3 +15,13 @@ def project(tmp_path):
     folder = tmp_path / "project"
     folder.mkdir()
     return Project(folder)
+
+
+@pytest.fixture(autouse=True)
+def only_declared_signatures():
+    """Any other call of a kernel is not built ahead, and would keep a user waiting."""
+    yield
+    if dispatchers := sys.modules.get("rexact.compilation.dispatchers"):
+        calls = dispatchers.undeclared_calls.copy()
+        dispatchers.undeclared_calls.clear()
+        assert calls == []

@@ -100,11 +100,26 @@ def copy(project):
     return project
 
 
-def test_the_gate_passes_where_there_is_no_r(without_r, copy):
+def test_the_gate_passes_where_there_is_no_r_and_compiles_nothing(without_r, copy, tmp_path):
     assert without_r.run("python", "-c", "import rpy2", cwd=copy.folder).returncode
-    done = without_r.run("rparity", "run", "--recorded", "--out", "out", cwd=copy.folder)
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    done = without_r.run("rparity", "run", "--recorded", "--out", "out", cwd=copy.folder, env=cache)
     assert done.returncode == 0, done.stdout
     assert (copy.folder / "out" / "parity.html").exists()
+    assert not (tmp_path / "kernels").exists()
+
+
+def test_the_oldest_numba_compiles_for_itself_and_gives_rs_numbers(place, wheel, copy):
+    """The other environments get the newest. Forests and SVMs would take minutes to compile on this one."""
+    oldest = re.search(r'"numba>=([\d.]+)"', (ROOT / "pyproject.toml").read_text())[1]
+    (place / "oldest.txt").write_text(f"numba=={oldest}")
+    venv = Venv(place / "oldest_numba", wheel, PIP_CONSTRAINT=str(place / "oldest.txt"))
+    assert (
+        venv.run("python", "-c", "import numba; print(numba.__version__)", cwd=place).stdout
+        == f"{oldest}.0\n"
+    )
+    done = venv.run("rparity", "run", "--recorded", "adaboost_stumps", cwd=copy.folder)
+    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,11 @@ def test_a_damaged_file_or_a_numba_with_other_insides_costs_only_time(small):
     assert run(small, changed) == (2, [1, 1])
 
 
+def test_with_nowhere_to_write_each_process_compiles_for_itself(small):
+    small.cache.touch()
+    assert [run(small), run(small)] == [(2, [1, 1])] * 2
+
+
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_a_terminal_is_told_once_of_compiling_and_only_then(small, is_terminal):
     code = f"{IMPORTS}import sys\nsys.stderr.isatty = lambda: {is_terminal}\n{REPORT}"

@@ -20,7 +20,6 @@ class Scaled(NamedTuple):
 @pytest.fixture
 def scale(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(dispatchers, "undeclared_calls", [])
 
     @kernel
     def scale(given: Scaled, out: Doubles) -> None:
@@ -62,7 +61,7 @@ def test_an_undeclared_call_is_right_and_is_noted(scale):
     out = np.zeros(4)
     scale(Scaled(np.ones(2), 2.0), out[::2])
     assert out.tolist() == [2, 0, 2, 0]
-    assert "out is array(float64, 1d, A), not array(float64, 1d, C)" in dispatchers.undeclared_calls[0]
+    assert "out is array(float64, 1d, A), not array(float64, 1d, C)" in dispatchers.undeclared_calls.pop()
 
 
 def test_python_cannot_call_a_step_even_once_it_is_compiled():
