@@ -1,5 +1,8 @@
 """The bookkeeping of one round of boosting. A flag is True for the second class."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rexact.kernels.arrays import Doubles, Flags
 from rexact.kernels.extended import add, narrow, widen
 from rexact.kernels.jit import kernel
@@ -10,18 +13,19 @@ _LEAST_WEIGHT = 1e-300
 
 
 @kernel
-def reweight(weights: Doubles, said: Flags, truth: Flags) -> float:
+def reweight(weights: Doubles, mistakes: NDArray[np.uint8]) -> float:
     """Return the weight on the mistakes, and rescale the weights so that the mistakes hold half of it all.
 
-    Both sums are R's: a last bit of a weight can send the next SVM down another path.
+    Both sums are R's: a last bit of a weight can send the next SVM down another path. `mistakes` has
+    0 or 1, since LLVM would compile a product with a flag to a branch.
     """
     missed = widen(0.0)
     for row in range(len(weights)):
-        missed = add(missed, widen(weights[row] * (said[row] != truth[row])))
+        missed = add(missed, widen(weights[row] * mistakes[row]))
     error: float = narrow(missed)
     if 0 < error < 1:
         for row in range(len(weights)):
-            weights[row] /= 2 * error if said[row] != truth[row] else 2 * (1 - error)
+            weights[row] /= 2 * error if mistakes[row] else 2 * (1 - error)
         whole = total(weights)
         for row in range(len(weights)):
             weight = weights[row] / whole

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints32
 from rexact.kernels.gbm.structures import Data, Search
 from rexact.kernels.jit import inlined, step
@@ -124,7 +126,7 @@ def _bound(
     rest = node.total - total, node.weight - weight, 0.0
     apart = _contrast(rest, (total, weight, 0.0)) / node.weight if weight > 0 else 0.0
     bound, (window[0], window[1]) = cut_bound(
-        known, cells, rest[:2], least, rounding, max(floor - apart, 0.0)
+        known, cells, rest[:2], least, rounding, max(floor - apart, 0.0), np.bool_(False)
     )
     return bound + apart if bound + apart >= 0 else math.inf
 

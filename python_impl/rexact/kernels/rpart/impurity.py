@@ -9,6 +9,7 @@ from rexact.kernels.intrinsics import lowest_bit
 from rexact.kernels.jit import inlined, step
 from rexact.kernels.rpart.levels import clear, direct_levels, present_levels
 from rexact.kernels.rpart.structures import Criterion, Tally
+from rexact.kernels.rpart.values import tally_classes
 from rexact.kernels.trees.bounds import Rounding, Window, cell_of
 from rexact.kernels.trees.lists import LEFT, RIGHT, Sides, rank_of, row_of, shell_sort
 
@@ -45,14 +46,9 @@ def _start(
     entries: Ints, classes: Ints32, weights: Doubles, criterion: Criterion, left: Doubles, right: Doubles
 ) -> tuple[float, float]:
     """Put every row on the right, and give their mass and their impurity."""
-    for i in range(len(left)):
-        left[i] = right[i] = 0.0
-    mass = impurity = 0.0
-    for i in range(len(entries)):
-        row = row_of(entries[i])
-        right[row_of(classes[row])] += weights[row]
-        mass += criterion.altered_priors[row_of(classes[row])] * weights[row]
+    mass, impurity = tally_classes(entries, classes, weights, criterion.altered_priors, right)[1], 0.0
     for i in range(len(right)):
+        left[i] = 0.0
         impurity += _term(criterion.altered_priors[i] * right[i], mass, criterion.information)
     return mass, impurity
 

@@ -10,7 +10,7 @@ from rexact.kernels.trees.lists import NEITHER, Sides, row_of
 
 
 @inlined
-def side_of(split: Any, value: float, directions: Sides) -> int:
+def _side_of(split: Any, value: float, directions: Sides) -> int:
     if math.isnan(value):
         return NEITHER
     if split.directions >= 0:
@@ -23,7 +23,7 @@ def first_surrogate(node: Any, x: Doubles2D, row: int, tree: Tree) -> tuple[int,
     """The side that the first surrogate to direct the row gives it, and that surrogate."""
     first = node.first_split + 1 + node.competitors
     for place in range(first, first + node.surrogates):
-        side = side_of(tree.splits[place], x[tree.splits[place].column, row], tree.directions)
+        side = _side_of(tree.splits[place], x[tree.splits[place].column, row], tree.directions)
         if side != NEITHER:
             return side, place
     return NEITHER, 0
@@ -36,7 +36,7 @@ def child_of(place: int, x: Doubles2D, row: int, tree: Tree, uses_surrogates: bo
     if node.right == 0:
         return 0
     primary = tree.splits[row_of(node.first_split)]
-    side = side_of(primary, x[row_of(primary.column), row], tree.directions)
+    side = _side_of(primary, x[row_of(primary.column), row], tree.directions)
     if side == NEITHER:
         if uses_surrogates:
             side = first_surrogate(node, x, row, tree)[0]

@@ -71,7 +71,7 @@ def _bound(
         )
     if levels:
         return scale * subset_bound(entries, data.cells, sums, rounding, tally.sums[: 2 * levels])
-    bound, window = cut_bound(entries, data.cells, sums, least, rounding, floor / scale)
+    bound, window = cut_bound(entries, data.cells, sums, least, rounding, floor / scale, len(by_class) > 0)
     work.windows[column, 0], work.windows[column, 1] = window
     return scale * bound
 

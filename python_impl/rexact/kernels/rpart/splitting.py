@@ -3,12 +3,23 @@
 import math
 from typing import Any
 
+from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.jit import inlined, step
-from rexact.kernels.rpart.routing import first_surrogate, side_of
+from rexact.kernels.rpart.routing import first_surrogate
 from rexact.kernels.rpart.search import rank_primaries
 from rexact.kernels.rpart.structures import Criterion, Data, Limits, Tally, Tree, Workspace
 from rexact.kernels.rpart.surrogates import rank_surrogates
-from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, partition, row_of, weight_on
+from rexact.kernels.trees.lists import (
+    LEFT,
+    NEITHER,
+    RIGHT,
+    Sides,
+    partition,
+    present,
+    rank_of,
+    row_of,
+    weight_on,
+)
 
 
 @inlined
@@ -28,18 +39,31 @@ def _store(count: int, used: tuple[int, int], data: Data, work: Workspace, tree:
     return splits, directions
 
 
-@inlined
-def _apply_primary(node: Any, data: Data, work: Workspace, tree: Tree) -> tuple[tuple[float, float], int]:
-    """The weights that go left and right, and the number of rows that go neither way."""
-    primary = tree.splits[node.first_split]
-    values, entries = data.x[primary.column], work.lists[primary.column, node.start : node.start + node.size]
-    left, right, undirected = 0.0, 0.0, 0
+@step
+def _apply_primary(primary: Any, entries: Ints, values: Doubles, directions: Sides, sides: Sides) -> bool:
+    """Note each row's side, and say whether every row has one."""
+    known = present(entries)
+    for entry in entries[len(known) :]:
+        sides[row_of(entry)] = NEITHER
+    if primary.directions >= 0:
+        by_level, undirected = directions[primary.directions :], 0
+        for i in range(len(known)):
+            side = sides[row_of(known[i])] = by_level[row_of(rank_of(known[i]))]
+            undirected += side == NEITHER
+        return len(known) - undirected == len(entries)
+    threshold, low_side = primary.threshold, primary.low_side
+    for i in range(len(known)):
+        sides[row_of(known[i])] = low_side ^ (values[row_of(known[i])] >= threshold)
+    return len(known) == len(entries)
+
+
+@step
+def _directed_weights(entries: Ints, sides: Sides, weights: Doubles) -> tuple[float, float]:
+    left = right = 0.0
     for i in range(len(entries)):
-        row = row_of(entries[i])
-        side = work.sides[row] = side_of(primary, values[row], tree.directions)
-        on_left, on_right = weight_on(side, data.weights[row])
-        left, right, undirected = left + on_left, right + on_right, undirected + (side == NEITHER)
-    return (left, right), undirected
+        on_left, on_right = weight_on(sides[row_of(entries[i])], weights[row_of(entries[i])])
+        left, right = left + on_left, right + on_right
+    return left, right
 
 
 @inlined
@@ -74,13 +98,15 @@ def split_node(
     if found == 0:
         return used
     used, node.competitors = _store(found, used, data, work, tree), found - 1
-    (left, right), undirected = _apply_primary(node, data, work, tree)
-
     majority, primary = NEITHER, tree.splits[node.first_split]
-    if limits.maxsurrogate > 0:
-        if limits.all_surrogates or (limits.usesurrogate > 0 and not _directs_every_row(primary, data, tree)):
-            node.surrogates = rank_surrogates(node, primary.column, (left, right), data, limits, work, tally)
-            used = _store(node.surrogates, used, data, work, tree)
+    entries = work.lists[primary.column, node.start : node.start + node.size]
+    undirected = not _apply_primary(primary, entries, data.x[primary.column], tree.directions, work.sides)
+
+    may_need = limits.usesurrogate > 0 and not _directs_every_row(primary, data, tree)
+    if limits.maxsurrogate > 0 and (limits.all_surrogates or may_need):
+        left, right = _directed_weights(entries, work.sides, data.weights)
+        node.surrogates = rank_surrogates(node, primary.column, (left, right), data, limits, work, tally)
+        used = _store(node.surrogates, used, data, work, tree)
         if limits.usesurrogate == 2 and left != right:
             majority = LEFT if left > right else RIGHT
     if limits.usesurrogate == 2:
@@ -88,5 +114,5 @@ def split_node(
     if undirected and limits.usesurrogate > 0:
         _direct_missing(node, majority, data, work, tree)
     members = work.members[node.start : node.start + node.size]
-    node.left_size, node.right_size = partition(members, work.sides, undirected > 0, work.scratch)
+    node.left_size, node.right_size = partition(members, work.sides, undirected, work.scratch)
     return used

@@ -3,23 +3,50 @@
 from typing import Any
 
 from rexact.kernels.arrays import Doubles, Ints, Ints32
+from rexact.kernels.extended import add, narrow, widen
 from rexact.kernels.jit import kernel, step
 from rexact.kernels.rpart.structures import Criterion
 from rexact.kernels.sums import total
-from rexact.kernels.trees.lists import row_of
+from rexact.kernels.trees.lists import NEITHER, row_of, weight_on
 
 
 @step
-def _long_class_weight(classes: Ints32, weights: Doubles, wanted: int, scratch: Doubles) -> float:
-    count = 0
-    for row in range(len(weights)):
-        scratch[row_of(count)] = weights[row]
-        count += classes[row] == wanted
-    return total(scratch[:count])
+def tally_classes(
+    entries: Ints, classes: Ints32, weights: Doubles, scales: Doubles, by_class: Doubles
+) -> tuple[float, float]:
+    """Fill each class's weight. Gives the rows' weight, and the same with each row scaled by its class's."""
+    for i in range(len(by_class)):
+        by_class[i] = 0.0
+    whole = scaled = first = second = 0.0
+    for i in range(len(entries)):
+        label, weight = row_of(classes[row_of(entries[i])]), weights[row_of(entries[i])]
+        whole, scaled = whole + weight, scaled + weight * scales[label]
+        if len(by_class) == 2:  # sums in memory would wait for each other
+            one, other = weight_on(label, weight)
+            first, second = first + one, second + other
+        else:
+            by_class[label] += weight
+    if len(by_class) == 2:
+        by_class[0], by_class[1] = first, second
+    return whole, scaled
+
+
+@step
+def _long_class_weights(classes: Ints32, weights: Doubles, by_class: Doubles) -> None:
+    """As R's `sum` gives them. Two are summed at once, since each addition must wait for the last."""
+    for label in range(0, len(by_class), 2):
+        first = second = widen(0.0)
+        for row in range(len(weights)):
+            one, other = weight_on(min(row_of(classes[row] - label), NEITHER), weights[row])
+            first, second = add(first, widen(one)), add(second, widen(other))
+        by_class[label] = narrow(first)
+        if label + 1 < len(by_class):
+            by_class[label + 1] = narrow(second)
 
 
 @kernel
 def weigh_classes(
+    rows: Ints,
     classes: Ints32,
     weights: Doubles,
     has_prior: bool,
@@ -30,12 +57,9 @@ def weigh_classes(
 ) -> None:
     """Fill the class totals, the prior unless it was given, the criterion's two priors and the cells."""
     loss, priors, altered, _ = criterion
-    whole = all_losses = 0.0
-    for i in range(len(prior)):
-        class_totals[i], priors[i] = _long_class_weight(classes, weights, i, cells), 0.0
-    for row in range(len(weights)):  # R sums these again, in double
-        whole += weights[row]
-        priors[row_of(classes[row])] += weights[row]
+    _long_class_weights(classes, weights, class_totals)
+    # R sums the classes again, in double.
+    whole, all_losses = tally_classes(rows, classes, weights, class_totals, priors)[0], 0.0
     for i in range(len(prior)):
         if not has_prior:
             prior[i] = class_totals[i] / total(class_totals)
@@ -71,15 +95,7 @@ def evaluate_mean(node: Any, entries: Ints, y: Doubles, weights: Doubles) -> Non
 def evaluate_classes(
     node: Any, entries: Ints, classes: Ints32, weights: Doubles, criterion: Criterion, by_class: Doubles
 ) -> None:
-    for i in range(len(by_class)):
-        by_class[i] = 0.0
-    weight = prior_weight = 0.0
-    for i in range(len(entries)):
-        row = row_of(entries[i])
-        by_class[row_of(classes[row])] += weights[row]
-        weight += weights[row]
-        prior_weight += weights[row] * criterion.priors[row_of(classes[row])]
-    node.weight, node.prior_weight = weight, prior_weight
+    node.weight, node.prior_weight = tally_classes(entries, classes, weights, criterion.priors, by_class)
     for said in range(len(by_class)):
         risk = 0.0
         for true in range(len(by_class)):

@@ -60,25 +60,38 @@ def totals(entries: Ints, cells: Doubles) -> tuple[float, float]:
 
 
 @inlined
-def _block_sums(entries: Ints, cells: Doubles, mean: float) -> tuple[float, float, float]:
-    """Of the weighted deviations, of their absolute values and of the weights."""
+def _block_sums(entries: Ints, cells: Doubles, mean: float, is_binary: bool) -> tuple[float, float, float]:
+    """Of the weighted deviations, their absolute values and the weights. Pairs halve the wait for each."""
     change = spread = weight = 0.0
-    for i in range(0, _BLOCK, 2):  # in pairs, which halves the wait for each sum
-        (one, one_weight), (other, other_weight) = cell_of(cells, entries[i]), cell_of(cells, entries[i + 1])
-        one, other = one - one_weight * mean, other - other_weight * mean
-        change += one + other
-        spread += abs(one) + abs(other)
-        weight += one_weight + other_weight
+    if is_binary:
+        ones = 0.0
+        for i in range(0, _BLOCK, 2):
+            one, other = cell_of(cells, entries[i]), cell_of(cells, entries[i + 1])
+            ones, weight = ones + (one[0] + other[0]), weight + (one[1] + other[1])
+        return ones - weight * mean, ones * (1 - mean) + (weight - ones) * mean, weight
+    for i in range(0, _BLOCK, 2):
+        one, other = cell_of(cells, entries[i]), cell_of(cells, entries[i + 1])
+        first, second = one[0] - one[1] * mean, other[0] - other[1] * mean
+        change += first + second
+        spread += abs(first) + abs(second)
+        weight += one[1] + other[1]
     return change, spread, weight
 
 
 @step
 def cut_bound(
-    entries: Ints, cells: Doubles, sums: tuple[float, float], least: int, rounding: Rounding, floor: float
+    entries: Ints,
+    cells: Doubles,
+    sums: tuple[float, float],
+    least: int,
+    rounding: Rounding,
+    floor: float,
+    is_binary: bool,
 ) -> tuple[float, Window]:
     """On the sum of squares between the sides of any cut that leaves each `least` rows, and where to look.
 
-    `sums` are the entries' totals. The bound is at least `floor`, below which no time is spent.
+    `sums` are the entries' totals. The bound is at least `floor`, below which no time is spent. A response
+    that is always 0 or 1 saves a sum.
     """
     everywhere = first, last = whole_window(len(entries), least)
     if not cell_of(cells, entries[-1])[1] > 4 * rounding.weight:
@@ -89,7 +102,7 @@ def cut_bound(
     for start in range(first, end, _BLOCK):
         block = entries[start : min(start + _BLOCK, end) + 1]
         if len(block) > _BLOCK:
-            change, spread, mass = _block_sums(block, cells, mean)
+            change, spread, mass = _block_sums(block, cells, mean, is_binary)
             reach = (abs(excess) + abs(excess + change) + spread) / 2
             balance = min(left * (weight - left), (left + mass) * (weight - left - mass))
             if rank_of(block[0]) == rank_of(block[_BLOCK]) or reach * reach < (best - slack) * balance:

@@ -109,7 +109,7 @@ def _boost(learner: Learner[Any], frame: Frame, truth: Flags, rounds: int) -> Ad
     with progress_bar("Boosting", rounds) as advance:
         while len(members) < rounds and stop is None:
             member, said = learner.fit(weights)
-            error = reweight(weights, said, truth)
+            error = reweight(weights, (said != truth).view(np.uint8))
             if error >= _CHANCE:
                 stop = "no better than chance"
                 break

@@ -8,7 +8,7 @@ import numpy as np
 from rexact.draws import sample
 from rexact.errors import RexactError
 from rexact.formula import variable_of
-from rexact.kernels.arrays import Ints, Records
+from rexact.kernels.arrays import Doubles, Ints, Records
 from rexact.kernels.rpart.validation import measure_subtrees
 from rexact.models.rpart.grower import Grower
 from rexact.stream import Rng
@@ -31,34 +31,34 @@ class CpTable:
     def __init__(self, nodes: Records, folds: Ints | None, grower: Grower) -> None:
         self._nodes, self._alpha = nodes, grower.cp * nodes["risk"][0]
         self._pending = None if folds is None else (folds, grower)
-        self._columns: dict[str, Any] = {}
+        self._rows: Doubles | None = None
         self._lock = threading.Lock()
 
-    def columns(self) -> dict[str, Any]:
+    def rows(self) -> Doubles:
         with self._lock:
-            if not self._columns:
+            if self._rows is None:
                 with np.errstate(all="ignore"):  # a root without risk gives NaN, as in R
-                    self._columns, self._pending = self._computed(), None
-        return self._columns
+                    self._rows, self._pending = self._computed(), None
+        return self._rows
 
-    def _computed(self) -> dict[str, Any]:
+    def _computed(self) -> Doubles:
         nodes, complexities = self._nodes, self._nodes["complexity"]
         distinct = {complexities[0], *np.maximum(complexities[1:], self._alpha).tolist()}
         thresholds, scale = np.array(sorted(distinct, reverse=True)), 1 / nodes["risk"][0]
         splits, risks = np.empty(len(thresholds), np.int64), np.empty_like(thresholds)
         measure_subtrees(nodes, thresholds, splits, risks)
-        columns = {"CP": thresholds * scale, "nsplit": splits, "rel error": risks * scale}
+        columns = [thresholds * scale, splits, risks * scale]
         if self._pending is None:
-            return columns
+            return np.array(columns).T
         (folds, grower), errors = self._pending, np.zeros((2, 1))
         if len(nodes) > 1:
             between = np.append(10 * thresholds[0], np.sqrt(thresholds[:-1] * thresholds[1:]))
             errors = grower.held_out_errors(folds, between, self._alpha)
-        return columns | {"xerror": errors[0] * scale, "xstd": errors[1] * scale}
+        return np.array([*columns, *errors * scale]).T
 
     def __getstate__(self) -> dict[str, Any]:
         """A saved tree holds its table, and not the training predictors."""
-        return {"_columns": self.columns()}
+        return {"_rows": self.rows()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._columns, self._lock = state["_columns"], threading.Lock()
+        self._rows, self._lock = state["_rows"], threading.Lock()

@@ -12,7 +12,7 @@ from rexact.formula import Frame, frame_of, given_pair
 from rexact.formula.evaluation import evaluate
 from rexact.formula.tables import Table
 from rexact.formula.terms import terms_of
-from rexact.kernels.arrays import Flags, Ints
+from rexact.kernels.arrays import Flags
 from rexact.kernels.rpart.structures import Tree
 from rexact.keywords import checked_keywords
 from rexact.models.rpart.complexity import CpTable, draw_folds
@@ -135,17 +135,9 @@ def fit_tree(
     if len(checked.loss):
         classes = Classes(grower.prior, grower.class_totals, arithmetic.sum(training.weights))
     table = CpTable(tree.nodes, folds, grower)
-    return RPart(training.design, control, tree, classes, _ends(tree, grower.work.members), training.y, table)
-
-
-def _ends(tree: Tree, members: Ints) -> Ints:
-    """The node at which each row ended. A node's rows that went to neither child come last among its own."""
-    nodes = tree.nodes
-    passed_on = (nodes["left_size"] + nodes["right_size"]) * (nodes["right"] > 0)
-    order = np.argsort(nodes["start"] + passed_on, kind="stable")
-    ends = np.empty(len(members), np.int64)
-    ends[members.astype(np.uint32)] = order.repeat((nodes["size"] - passed_on)[order])
-    return ends
+    return RPart(
+        training.design, control, tree, classes, grower.work.members.astype(np.uint32), training.y, table
+    )
 
 
 def _merged(loose: Control, control: Control | Mapping[str, Any] | None) -> Control:

@@ -69,6 +69,7 @@ class Grower:
         if len(data.classes):
             has_prior = self.parms.prior is not None
             weigh_classes(
+                self._rows,
                 data.classes,
                 data.weights,
                 has_prior,

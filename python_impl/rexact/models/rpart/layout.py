@@ -1,5 +1,6 @@
 """The kernels' tree, laid out as the tables of R's object."""
 
+import functools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from rexact import arithmetic
 from rexact.formula import Design
 from rexact.formula.collation import sort_key
-from rexact.kernels.arrays import Doubles, Flags, Ints, Records
+from rexact.kernels.arrays import Doubles, Flags, Ints, Records, Words
 from rexact.kernels.rpart.structures import Tree
 from rexact.kernels.trees.lists import LEFT, NEITHER, RIGHT, Sides
 
@@ -41,6 +42,29 @@ def frame(tree: Tree, design: Design, complexity: Doubles) -> "pd.DataFrame":
         "nsurrogate": nodes["surrogates"].astype(np.int64),
     }
     return pd.DataFrame(columns, node_numbers(nodes))
+
+
+def cp_frame(table: Doubles) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(table, columns=_cp_headings()[: table.shape[1]], copy=False)
+
+
+@functools.cache
+def _cp_headings() -> "pd.Index[str]":
+    """pandas takes as long to make an index of strings as a small tree takes to grow."""
+    import pandas as pd
+
+    return pd.Index(["CP", "nsplit", "rel error", "xerror", "xstd"])
+
+
+def final_nodes(nodes: Records, members: Words) -> Ints:
+    """For each training row. Among a node's members, those that went to neither child come last."""
+    passed_on = (nodes["left_size"] + nodes["right_size"]) * (nodes["right"] > 0)
+    order = np.argsort(nodes["start"] + passed_on, kind="stable")
+    ends = np.empty(len(members), np.int64)
+    ends[members] = order.repeat((nodes["size"] - passed_on)[order])
+    return ends
 
 
 def level_sides(tree: Tree, split: np.void, levels: int) -> Sides:

@@ -10,7 +10,7 @@ import numpy as np
 from rexact.arithmetic import row_sums
 from rexact.errors import RexactError, check_choice
 from rexact.formula import Design, Frame
-from rexact.kernels.arrays import Doubles, Ints
+from rexact.kernels.arrays import Doubles, Ints, Words
 from rexact.kernels.rpart.routing import find_nodes
 from rexact.kernels.rpart.structures import Tree
 from rexact.keywords import checked_keywords
@@ -40,8 +40,8 @@ class RPart:
     control: Control
     tree: Tree
     classes: Classes | None
-    where: Ints
-    """For each training row, the row of `frame` at which it ended."""
+    members: Words
+    """The training rows, in an order in which each node's lie together."""
     y: Doubles
     table: CpTable
     pruned_at: float | None = None
@@ -101,8 +101,12 @@ class RPart:
         is_cut = self.complexity <= cp
         if not (is_cut & (self.tree.nodes["right"] > 0)).any():
             return self
-        tree, places = pruning.pruned(self.tree, is_cut)
-        return dataclasses.replace(self, tree=tree, where=places[self.where], pruned_at=float(cp))
+        return dataclasses.replace(self, tree=pruning.pruned(self.tree, is_cut), pruned_at=float(cp))
+
+    @functools.cached_property
+    def where(self) -> Ints:
+        """For each training row, the row of `frame` at which it ended."""
+        return layout.final_nodes(self.tree.nodes, self.members)
 
     @functools.cached_property
     def complexity(self) -> Doubles:
@@ -114,10 +118,7 @@ class RPart:
     @functools.cached_property
     def cptable(self) -> "pd.DataFrame":
         """A row for each pruned tree: CP, nsplit and rel error, and with cross-validation xerror and xstd."""
-        import pandas as pd
-
-        columns = pruning.shortened(self.table.columns(), self.pruned_at)
-        return pd.DataFrame({name: column.copy() for name, column in columns.items()}, copy=False)
+        return layout.cp_frame(pruning.shortened(self.table.rows(), self.pruned_at))
 
     @functools.cached_property
     def variable_importance(self) -> "pd.Series[float]":
