@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn import ensemble, tree
 
 import rexact as R
-from benchmarks.matches import Match, in_python, in_r
+from benchmarks.matches import Contender, Match, in_python, in_r
 from benchmarks.models import SIZES, estimator_on, grid
 from benchmarks.problems import Problem
 from benchmarks.timing import Row
@@ -26,6 +27,14 @@ def _beside_r(data: Problem, learner: Callable[..., Any], call: str, target: flo
     ]
 
 
+def _peer(estimator: Any, data: Problem) -> Contender:
+    """scikit-learn gets a factor's codes, in the kind of container that we get: with factors, a DataFrame."""
+    x, new = data.predictors("codes")
+    if isinstance(data.predictors("factors")[0], pd.DataFrame):
+        x, new = (pd.DataFrame(codes, columns=data.new.columns) for codes in (x, new))
+    return in_python("scikit-learn", partial(estimator.fit, x, data.y), new)
+
+
 def _cross_validated_tree(*data: Any) -> Any:
     """Reading the cp table grows the folds, which R always does."""
     fit = R.rpart(*data)
@@ -39,7 +48,7 @@ def _rpart_matches(data: Problem, classes: bool) -> list[Match]:
     kind = tree.DecisionTreeClassifier if classes else tree.DecisionTreeRegressor
     peer = kind(min_samples_split=20, min_samples_leaf=7, min_impurity_decrease=0.01 * impurity)
     ours = estimators.RPartClassifier() if classes else estimators.RPartRegressor()
-    rival = estimator_on("scikit-learn", peer, data, "codes")
+    rival = _peer(peer, data)
     return [
         *_beside_r(data, _cross_validated_tree, "rpart::rpart(y ~ ., d)", 4),
         Match(estimator_on("estimator", ours, data, "factors"), [rival], 1, 1),
@@ -58,7 +67,7 @@ def _gbm_matches(data: Problem, classes: bool) -> list[Match]:
     ours = (estimators.GBMClassifier if classes else estimators.GBMRegressor)(
         n_trees=trees, interaction_depth=3
     )
-    rival = estimator_on("scikit-learn", peer, data, "codes")
+    rival = _peer(peer, data)
     return [
         *_beside_r(data, learner, call, 5),
         Match(estimator_on("estimator", ours, data, "factors"), [rival], 1, 1),

@@ -67,11 +67,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if isinstance(X, np.ndarray):
             return X
         table = Table(X)
-        variables = [table.variable(name) for name in table.names]
-        are_numbers = all(variable.kind in ("numeric", "logical") for variable in variables)
-        if are_numbers and (reset or not self._has_factors):
-            return self._matrix(np.array([variable.values for variable in variables]).T)
         columns = {name: table.column_at(position) for position, name in enumerate(table.names)}
+        if not reset and self._has_factors:
+            return columns
+        variables = [table.variable(name) for name in table.names]
+        if all(variable.kind in ("numeric", "logical") for variable in variables):
+            return self._matrix(np.array([variable.values for variable in variables]).T)
         # As with R's stringsAsFactors. Left as strings, a forest would take their levels for numbers.
         strings = [variable for variable in variables if reset and variable.kind == "character"]
         return columns | {v.name: pd.Categorical(columns[v.name], v.labels) for v in strings}
