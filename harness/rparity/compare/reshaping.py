@@ -7,6 +7,7 @@ import numpy as np
 from rparity.compare.labels import is_a_ranking, order_by_label, spelt_alike
 from rparity.values.model import SECONDS_PER, Array, Data, Frame, Value, plain
 from rparity.values.names import as_label, label_texts, match_names
+from rparity.values.terms import INTERCEPT
 
 _DESCRIBED = {
     "Min.": "min",
@@ -117,9 +118,35 @@ def with_keys_as_columns(r: Frame, python: Value) -> tuple[Frame, Data | None] |
         return None
     columns = (*(keys.columns[at] for at in matched.values()), *own)
     table = Frame(columns, (*(r.names[at] for at in matched), *own_names), keys.rows)
-    order = _order_by_keys(r, table, list(matched))
+    return _in_order(table, _order_by_keys(r, table, list(matched)))
+
+
+def by_terms(r: Frame, python: Frame) -> tuple[Frame, Data | None] | None:
+    """A table of coefficients in the order of R's terms, if Python has them in another."""
+    ours, theirs = r.row_labels, python.row_labels
+    if ours is None and r.columns and python.columns:
+        ours, theirs = (
+            each.data if isinstance(each, Array) else None for each in (r.columns[0], python.columns[0])
+        )
+    if ours is None or ours.dtype != object or ours.shape != (r.rows,) or INTERCEPT not in ours[:1]:
+        return None
+    if (
+        theirs is None
+        or theirs.dtype != object
+        or not all(isinstance(each, Array) for each in python.columns)
+    ):
+        return None
+    alike = spelt_alike(ours, np.array(label_texts(theirs), object))
+    if alike is None or (order := order_by_label(*alike)) is None:
+        return None
+    labels = None if r.row_labels is None else alike[1].data[order]
+    return _in_order(replace(python, row_labels=labels, keys=None), order)
+
+
+def _in_order(table: Frame, order: Data | None) -> tuple[Frame, Data | None]:
     if order is None:
         return table, None
+    columns = table.columns
     return replace(
         table, columns=tuple(each.take(order) for each in columns if isinstance(each, Array))
     ), order

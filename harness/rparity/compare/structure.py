@@ -9,7 +9,7 @@ from rparity.compare.containers import Members, as_matrix, members_against, stac
 from rparity.compare.findings import Finding, Mismatch, Pair, Unjudged, other_keys, other_structure
 from rparity.compare.long_lists import pair_in_bulk
 from rparity.compare.models import align_models
-from rparity.compare.reshaping import transposed, with_keys_as_columns
+from rparity.compare.reshaping import by_terms, transposed, with_keys_as_columns
 from rparity.values.model import Array, Data, Frame, Items, Model, Null, Opaque, Value
 from rparity.values.terms import match_terms
 
@@ -41,7 +41,9 @@ class _Aligner(ArrayAligner):
         elif self.in_bulk and (findings := pair_in_bulk(r, python, address)):
             yield from findings
         elif isinstance(r, Frame) and (keyed := with_keys_as_columns(r, python)):
-            yield from self._keyed(r, *keyed, address)
+            yield from self._reordered(r, *keyed, address.at(python=".reset_index()"))
+        elif isinstance(r, Frame) and isinstance(python, Frame) and (terms := by_terms(r, python)):
+            yield from self._reordered(r, *terms, address)
         elif isinstance(r, Array) and isinstance(python, Frame) and (matrix := as_matrix(python, like=r)):
             yield from self.arrays(r, matrix, address)
         elif isinstance(r, Frame) and isinstance(python, Frame) and r.rows != python.rows:
@@ -64,8 +66,8 @@ class _Aligner(ArrayAligner):
     def _parts(self, r: Value, python: Value, address: Address) -> Iterator[Finding]:
         return replace(self, are_terms=True).values(r, python, address)
 
-    def _keyed(self, r: Frame, python: Frame, rows: Data | None, address: Address) -> Iterator[Finding]:
-        for finding in self.values(r, python, address.at(python=".reset_index()")):
+    def _reordered(self, r: Frame, python: Frame, rows: Data | None, address: Address) -> Iterator[Finding]:
+        for finding in self.values(r, python, address):
             yield replace(finding, python_rows=rows) if isinstance(finding, Pair) else finding
 
     def _members(self, r: Members, python: Members, address: Address, unlike: Mismatch) -> Iterator[Finding]:

@@ -42,6 +42,19 @@ def sparse(side, row, column):
 
 
 CASES = [
+    ("ts(c(1, 5, 9), c(2020, 365), frequency = 365)", dated("2020-12-30", "D"), dated("2020-12-31", "D")),
+    ("ts(c(1, 5, 9), 1791, deltat = 10)", dated("1791", "10YS"), dated("1801", "10YS")),
+    (
+        f"data.frame(b = {COEFFICIENTS})",
+        *(terms(("const", 1.5), ("x", a), ("g_b", b)).to_frame("b") for a, b in ((3.5, 2.5), (2.5, 3.5))),
+    ),
+    (
+        f"tibble::enframe({COEFFICIENTS})",
+        *(
+            pd.DataFrame({"name": ["const", "x", "g_b"], "value": [1.5, a, b]})
+            for a, b in ((3.5, 2.5), (2.5, 3.5))
+        ),
+    ),
     (
         "list(class = 1, x = 2)",
         *(namedtuple("Prediction", [name, "x"])(1, 2) for name in ("class_", "klass")),
@@ -67,7 +80,7 @@ CASES = [
     (MONTHS, pd.Series(X, [3, 4, 5]), pd.Series(X, [2020.0, 2021, 2022])),
     ("ts(c(1, 5, 9), c(2020, 4), frequency = 4)", by_period("2020Q4", "Q"), by_period("2020Q3", "Q")),
     ("ts(c(1, 5, 9), 1990)", pd.Series(X, range(1990, 1993)), pd.Series(X, range(1989, 1992))),
-    ("ts(c(1, 5, 9), c(2020, 10), frequency = 52)", dated("2020-03-02", "7D"), dated("2020-04-02", "7D")),
+    ("ts(c(1, 5, 9), c(2020, 10), frequency = 52)", dated("2020-03-08", "7D"), dated("2020-03-15", "7D")),
     ("ts(c(1, 5, 9), frequency = 12)", dated("2020-11", "MS"), dated("2020-11", "MS", [1, 5, 8])),
     (
         f"cbind(a = {MONTHS}, b = 1)",
