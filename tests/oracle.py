@@ -51,9 +51,9 @@ def r(code, **inputs):
     return to_python(robjects.r["eval"](robjects.r["parse"](text=quietly), scope))
 
 
-def seed_both(seed, sample_kind="Rejection"):
-    r(f'set.seed({seed}, sample.kind = "{sample_kind}")')
-    rexact.set_seed(seed, sample_kind)
+def seed_both(seed, sample_kind="Rejection", kind="Mersenne-Twister"):
+    r(f'set.seed({seed}, "{kind}", sample.kind = "{sample_kind}")')
+    rexact.set_seed(seed, sample_kind, kind=kind)
 
 
 def assert_same_stream():

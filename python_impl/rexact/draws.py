@@ -7,32 +7,71 @@ from numpy.typing import ArrayLike
 
 from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.vectors import distributions, samples, weighted
+from rexact.kernels.vectors import samples, weighted
+from rexact.keywords import checked_keywords
 from rexact.stream import Rng, stream_of
-from rexact.vectors import count_of, doubles
+from rexact.variates.laws import draw, probabilities
+from rexact.vectors import count_of, flag
 
 _LARGEST_POOL = 10**7
 _STEPS_BETWEEN_INTERRUPTS = 10**8
 
 
-def runif(n: float, min: ArrayLike = 0, max: ArrayLike = 1, *, rng: Rng | None = None) -> Doubles:
-    """R's `runif`. `min` and `max` are recycled."""
-    out = np.empty(count_of("n", n))
-    lows, highs = _parameter("min", min), _parameter("max", max)
-    if not distributions.fill_uniform(stream_of(rng).for_drawing(), lows, highs, out):
-        raise RexactError("min and max must be finite, and min no greater than max.")
-    return out
+@checked_keywords()
+def runif(n: ArrayLike, min: ArrayLike = 0, max: ArrayLike = 1, *, rng: Rng | None = None) -> Doubles:
+    """R's `runif`: the uniform distribution.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    min, max : array_like
+        The limits.
+    rng : Rng, optional
+        A stream to draw from in place of the default one.
+
+    Returns
+    -------
+    numpy.ndarray
+        Floats. Each parameter may be a vector, and is recycled.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.runif(3, rng=R.Rng(1)).round(4).tolist()
+    [0.2655, 0.3721, 0.5729]
+    """
+    return draw("unif", n, rng, min, max)
 
 
-def rnorm(n: float, mean: ArrayLike = 0, sd: ArrayLike = 1, *, rng: Rng | None = None) -> Doubles:
-    """R's `rnorm`. `mean` and `sd` are recycled."""
-    out = np.empty(count_of("n", n))
-    means, sds = _parameter("mean", mean), _parameter("sd", sd)
-    if not distributions.fill_normal(stream_of(rng).for_drawing(), means, sds, out):
-        raise RexactError("mean must not be missing, and sd must be finite and not negative.")
-    return out
+@checked_keywords()
+def rnorm(n: ArrayLike, mean: ArrayLike = 0, sd: ArrayLike = 1, *, rng: Rng | None = None) -> Doubles:
+    """R's `rnorm`: the normal distribution.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw. A vector stands for its length.
+    mean, sd : array_like
+        The mean and the standard deviation.
+    rng : Rng, optional
+        A stream to draw from in place of the default one.
+
+    Returns
+    -------
+    numpy.ndarray
+        Floats. Each parameter may be a vector, and is recycled.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.rnorm(3, rng=R.Rng(1)).round(4).tolist()
+    [-0.6265, 0.1836, -0.8356]
+    """
+    return draw("norm", n, rng, mean, sd)
 
 
+@checked_keywords()
 def sample(
     x: Any,
     size: float | None = None,
@@ -43,8 +82,31 @@ def sample(
 ) -> Any:
     """R's `sample`: elements of `x`, or, for a number, positions from 0 to x - 1.
 
-    A Series or a Categorical gives one of its own kind, and anything else an array.
+    Parameters
+    ----------
+    x : number, list, range, array, Series or Categorical
+        The population, or its size.
+    size : int, optional
+        How many to draw. The default is as many as there are.
+    replace : bool
+        Whether an element may be drawn again.
+    prob : array_like, optional
+        A weight for each element.
+    rng : Rng, optional
+        A stream to draw from in place of the default one.
+
+    Returns
+    -------
+    numpy.ndarray, Series or Categorical
+        A Series or a Categorical gives one of its own kind, and anything else an array.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.sample(10, 3, rng=R.Rng(1)).tolist()
+    [8, 3, 6]
     """
+    replace = flag("replace", replace)
     is_number = np.isscalar(x)
     if not (is_number or isinstance(x, range) or np.ndim(x) == 1):
         raise RexactError("x must be a number or a vector. To sample the rows of a table, sample len(x).")
@@ -84,13 +146,6 @@ def _vector(x: Any) -> Any:
     return np.array(x, object) if mixed else array
 
 
-def _parameter(name: str, values: ArrayLike) -> Doubles:
-    vector = doubles(name, values).ravel(order="F")
-    if not len(vector):
-        raise RexactError(f"{name} is empty.")
-    return vector
-
-
 def _checked_size(size: float, population: int, replace: bool) -> int:
     count = count_of("size", size)
     if count > population and not (replace and population):
@@ -101,15 +156,9 @@ def _checked_size(size: float, population: int, replace: bool) -> int:
 
 
 def _probabilities(prob: ArrayLike, population: int) -> Doubles:
-    weights = _parameter("prob", prob)
-    if len(weights) != population:
-        raise RexactError(f"prob has {len(weights)} weights for a population of {population}.")
-    with np.errstate(all="ignore"):
-        total = weights.cumsum()[-1]  # in order and in double, unlike np.sum and R's sum
-    if not (weights.min() >= 0 and 0 < total < np.inf):
-        raise RexactError("The weights in prob must be finite, not negative and not all zero.")
-    weights /= total
-    return weights
+    if len(p := probabilities(prob)) != population:
+        raise RexactError(f"prob has {len(p)} weights for a population of {population}.")
+    return p
 
 
 def _weighted(p: Doubles, size: float, replace: bool, stream: Rng) -> Ints:

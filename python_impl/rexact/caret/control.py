@@ -36,7 +36,7 @@ class TrainControl:
 
     def with_resamples(self, outcome: Variable, rng: Rng) -> "TrainControl":
         """caret draws one seed from the caller's stream, and the resamples from a stream of their own."""
-        own = Rng(int(sample(_LARGEST_INTEGER, 1, rng=rng)[0]) + 1, rng.sample_kind)
+        own = rng.seeded(int(sample(_LARGEST_INTEGER, 1, rng=rng)[0]) + 1)
         size = len(outcome.values)
         given = {name: positions_of(rows, size) for name, rows in self.index.items()}
         return replace(self, index=given or self._draw(outcome, own))

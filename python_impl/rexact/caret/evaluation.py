@@ -54,14 +54,14 @@ def evaluate(learner: Learner, grid: list[Candidate], index: Resamples, rng: Rng
         else pd.Categorical.from_codes(outcome.codes, pd.Index(outcome.levels))
     )
     x = learner.inputs.for_resampling()
-    batches = run_all(lambda job: _run(learner, x, y, job, rng.sample_kind), jobs, "train")
+    batches = run_all(lambda job: _run(learner, x, y, job, rng.seeded(job.seed)), jobs, "train")
     _report([batch[0] for batch in batches])
     rng.set_seed(last_seed)
     return [held_out for batch in batches for held_out in batch]
 
 
-def _run(learner: Learner, x: Any, y: Any, job: _Job, sample_kind: str) -> list[HeldOut]:
-    method, rng = learner.method, Rng(job.seed, sample_kind)
+def _run(learner: Learner, x: Any, y: Any, job: _Job, rng: Rng) -> list[HeldOut]:
+    method = learner.method
     rows = np.flatnonzero(np.bincount(job.training_rows, minlength=len(y)) == 0)
     predictions, failure = [np.full(len(rows), np.nan)] * len(job.served), None
     try:

@@ -4,10 +4,10 @@ import numpy as np
 
 from rexact.kernels.arrays import Ints, Words
 from rexact.kernels.generator import uniform
-from rexact.kernels.jit import step
+from rexact.kernels.jit import inlined, step
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def rounded_index(state: Words, size: float) -> int:
     draw = uniform(state)
     if size >= 2**31:  # one draw has too few bits
@@ -15,7 +15,7 @@ def rounded_index(state: Words, size: float) -> int:
     return int(size * draw)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def rejection_index(state: Words, size: int) -> int:
     mask = size - 1
     for shift in (1, 2, 4, 8, 16, 32):
@@ -31,13 +31,13 @@ def rejection_index(state: Words, size: int) -> int:
             return index
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def index_below(state: Words, size: int, rounding: bool) -> int:
     """One of 0 to size - 1, for a size of at least 1."""
     return rounded_index(state, size) if rounding else rejection_index(state, size)
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def take_from_pool(state: Words, pool: Ints, size: int, rounding: bool) -> int:
     """Remove one of the first `size` entries. The last of them takes its place."""
     index = np.uint64(index_below(state, size, rounding))
@@ -46,7 +46,7 @@ def take_from_pool(state: Words, pool: Ints, size: int, rounding: bool) -> int:
     return entry
 
 
-@step(_nrt=False)
+@step
 def sample_positions(state: Words, pool: Ints, out: Ints, rounding: bool) -> None:
     """Fill `out` with distinct positions below len(pool). The pool is working space."""
     for i in range(len(pool)):

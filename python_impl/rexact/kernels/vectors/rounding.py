@@ -11,9 +11,9 @@ _LARGEST_POWER = 308
 
 
 @step
-def _power_of_ten(exponent: int) -> float:
+def whole_power(base: float, exponent: int) -> float:
     """By repeated squaring, which rounds differently from `pow`."""
-    power, square, rest = 1.0, 10.0, abs(exponent)
+    power, square, rest = 1.0, base, abs(exponent)
     while rest:
         if rest & 1:
             power *= square
@@ -27,8 +27,8 @@ def _round_positive(x: float, digits: int) -> float:
     binary_exponent = math.frexp(x)[1] - 1
     if digits + (binary_exponent + 0.5) * math.log10(2.0) > 15:
         return x
-    scale = _power_of_ten(min(digits, _LARGEST_POWER))
-    further = _power_of_ten(max(digits - _LARGEST_POWER, 0))
+    scale = whole_power(10.0, min(digits, _LARGEST_POWER))
+    further = whole_power(10.0, max(digits - _LARGEST_POWER, 0))
     scaled = scale * x * further
     whole = np.floor(scaled)
     below: float = whole / scale / further

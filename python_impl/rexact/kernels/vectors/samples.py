@@ -3,11 +3,11 @@
 import math
 
 from rexact.kernels.arrays import Ints, Ints2D, Words
-from rexact.kernels.jit import kernel, step
+from rexact.kernels.jit import inlined, kernel
 from rexact.kernels.sampling import rejection_index, rounded_index, sample_positions
 
 
-@step(_nrt=False, forceinline=True)
+@inlined
 def _index(state: Words, population: float, rounding: bool) -> int:
     """The population may have a fraction."""
     return rounded_index(state, population) if rounding else rejection_index(state, math.ceil(population))

@@ -6,7 +6,7 @@ from rexact.kernels.jit import kernel, step
 from rexact.kernels.sampling import index_below
 
 
-@step(_nrt=False)
+@step
 def _sink(p: Doubles, order: Ints, parent: int, size: int) -> None:
     value, position = p[parent], order[parent]
     while 2 * parent + 1 < size:
@@ -68,7 +68,7 @@ def without_replacement(state: Words, p: Doubles, order: Ints, mass: float, out:
     return mass
 
 
-@step(_nrt=False)
+@step
 def _build_aliases(q: Doubles, aliases: Ints, queue: Ints) -> None:
     """Small entries fill the queue from the front and large ones from the back, until the two meet."""
     first_large = len(q)

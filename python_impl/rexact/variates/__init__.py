@@ -1,0 +1,1 @@
+"""R's random variates: `rexp`, `rbinom` and the rest, draw for draw."""
