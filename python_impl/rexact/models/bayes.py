@@ -14,8 +14,8 @@ from rexact.formula.rows import Missing
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.classes import bayes
 from rexact.kernels.classes.bayes import Tables
+from rexact.kernels.classes.posteriors import normalise
 from rexact.keywords import checked_keywords
-from rexact.models.discriminant.groups import normalise
 from rexact.summaries import Summary, summary_of, table
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class NaiveBayes:
         bayes.settle(columns, self._tables, *limits, scores, winners)
         if type == "class":
             return self._response.decode(winners)
-        normalise(scores)
+        normalise(scores, np.zeros(len(scores)))
         return scores.T
 
     def summary(self) -> Summary:

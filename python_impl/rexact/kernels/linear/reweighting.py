@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.jit import inlined, kernel, step
+from rexact.kernels.simd.exponential import fill_exp
 
 LINKS = ("identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt", "1/mu^2")
 IDENTITY, LOG, LOGIT, PROBIT, CLOGLOG, CAUCHIT, INVERSE, SQRT, INVERSE_SQUARE = range(len(LINKS))
 GAUSSIAN, BINOMIAL, POISSON, GAMMA, INVERSE_GAUSSIAN = range(5)
-WITH_LOGARITHM = (BINOMIAL, POISSON, GAMMA)
 
 EPSILON = 2.0**-52
 _PROBIT_LIMIT = 8.125890664701906  # -qnorm(EPSILON)
@@ -51,10 +51,9 @@ def _rare_mean_and_slope(link: int, eta: float) -> tuple[float, float]:
 
 @kernel
 def fill_means(link: int, eta: Doubles, mu: Doubles, slope: Doubles) -> None:
-    """The inverse link and its derivative, kept from 0 and 1 as R keeps them.
-
-    For LOG and LOGIT, `mu` must hold exp(eta): numpy's vector instructions give that several times faster.
-    """
+    """The inverse link and its derivative, kept from 0 and 1 as R keeps them."""
+    if link in (LOG, LOGIT):
+        fill_exp(eta, mu)
     if link == LOGIT:
         for i in range(len(eta)):
             odds = EPSILON if eta[i] < -30 else 1 / EPSILON if eta[i] > 30 else mu[i]
@@ -102,19 +101,21 @@ def is_valid(family: int, link: int, eta: Doubles, mu: Doubles) -> bool:
 
 
 @kernel
-def fill_ratios(family: int, y: Doubles, mu: Doubles, out: Doubles) -> None:
-    """What the deviances of the families in WITH_LOGARITHM take the logarithm of."""
-    for i in range(len(y)):
-        out[i] = y[i] / mu[i] if y[i] != 0 else 1 / (1 - mu[i]) if family == BINOMIAL else 1.0
-
-
-@kernel
 def fill_deviances(family: int, y: Doubles, mu: Doubles, weights: Doubles, out: Doubles) -> None:
-    """R's `dev.resids`: each row's share of the deviance. `out` must hold the logarithms of the ratios."""
-    if family == BINOMIAL:
+    """R's `dev.resids`: each row's share of the deviance."""
+    fractions = 0
+    if family in (BINOMIAL, POISSON, GAMMA):
+        # The logarithms have a loop of their own, in which no branch depends on the response.
         for i in range(len(y)):
-            if y[i] * (1 - y[i]) != 0:
+            out[i] = y[i] / mu[i] if y[i] != 0 else 1 / (1 - mu[i]) if family == BINOMIAL else 1.0
+            fractions += (y[i] > 0) & (y[i] < 1)
+        for i in range(len(y)):
+            out[i] = math.log(out[i])
+    if family == BINOMIAL:
+        for i in range(len(y) if fractions else 0):
+            if 0 < y[i] < 1:
                 out[i] = y[i] * out[i] + (1 - y[i]) * math.log((1 - y[i]) / (1 - mu[i]))
+        for i in range(len(y)):
             out[i] *= 2 * weights[i]
     elif family == POISSON:
         for i in range(len(y)):

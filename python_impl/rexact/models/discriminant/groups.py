@@ -67,13 +67,14 @@ class Discriminant:
     def _prior(self, prior: Any) -> Doubles:
         return self._groups.prior if prior is None else _checked_prior(prior, len(self._groups.prior))
 
-    def _decided(self, scores: Doubles, prior: Doubles, rng: Rng | None) -> tuple[Any, Doubles]:
-        """Classes and posteriors. `scores` has a row of log likelihoods for each class, and is spoilt."""
-        with np.errstate(all="ignore"):
-            scores += np.log(prior)[:, None]
-        totals = normalise(scores)
+    def _decided(
+        self, scores: Doubles, constants: Doubles, prior: Doubles, rng: Rng | None
+    ) -> tuple[Any, Doubles]:
+        """Classes and posteriors. A class's log likelihoods are its constant plus its row of `scores`."""
+        with np.errstate(divide="ignore"):
+            largest = posteriors.normalise(scores, constants + np.log(prior))
         winners = np.empty(scores.shape[1], np.int64)
-        posteriors.max_col(stream_of(rng).for_drawing(), scores, totals, winners)
+        posteriors.max_col(stream_of(rng).for_drawing(), scores, largest, winners)
         groups = self._groups
         if len(groups.present) < len(groups.response.levels):
             winners = np.append(groups.present, -1)[winners]
@@ -102,14 +103,6 @@ def grouped(frame: Frame, prior: Any) -> tuple[Groups, Doubles, Ints, Doubles]:
     means, centred = np.empty((len(counts), x.shape[1])), np.empty(x.shape[::-1])
     posteriors.centre_by_class(x, classes, counts, means, centred)
     return Groups(response.without_values(), present, counts, shares, means), x, classes, centred
-
-
-def normalise(scores: Doubles) -> Doubles:
-    """Turns a row of log likelihoods for each class into posteriors. Returns what it divided them by."""
-    posteriors.shift_to_zero(scores)
-    totals: Doubles = np.exp(scores, scores).sum(axis=0)
-    scores /= totals
-    return totals
 
 
 def check_method(function: str, method: str) -> None:

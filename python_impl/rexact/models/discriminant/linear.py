@@ -57,8 +57,8 @@ class LinearDiscriminant(Discriminant):
         scores, centres = self._projected(newdata, scaling), (means - centre) @ scaling
         scores -= (centre @ scaling)[:, None]
         likelihoods = centres @ scores if len(scores) > 1 else centres * scores
-        likelihoods -= 0.5 * np.square(centres).sum(axis=1, keepdims=True)
-        return LinearPrediction(*self._decided(likelihoods, prior, rng), scores.T)
+        constants = -0.5 * np.square(centres).sum(axis=1)
+        return LinearPrediction(*self._decided(likelihoods, constants, prior, rng), scores.T)
 
     def _projected(self, newdata: Any, scaling: Doubles) -> Doubles:
         block = self.design.block_in(newdata)

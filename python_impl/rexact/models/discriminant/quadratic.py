@@ -41,8 +41,8 @@ class QuadraticDiscriminant(Discriminant):
         likelihoods = np.empty((len(prior), columns.shape[1]))
         for level, mean in enumerate(self._groups.means):
             sphered = self.scaling.T[level] @ (columns - mean[:, None])
-            likelihoods[level] = -0.5 * (np.einsum("ij,ij->j", sphered, sphered) + self.ldet[level])
-        return QuadraticPrediction(*self._decided(likelihoods, prior, rng))
+            likelihoods[level] = -0.5 * np.einsum("ij,ij->j", sphered, sphered)
+        return QuadraticPrediction(*self._decided(likelihoods, -0.5 * self.ldet, prior, rng))
 
     def summary(self) -> Summary:
         """What R prints for the fit."""

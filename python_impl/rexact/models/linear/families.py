@@ -61,9 +61,6 @@ class Family(NamedTuple):
     ) -> tuple[Doubles, Doubles]:
         """R's `linkinv` and `mu.eta`."""
         mu, slope = out or (np.empty(len(eta)), np.empty(len(eta)))
-        if self.link in ("log", "logit"):
-            with np.errstate(all="ignore"):
-                np.exp(eta, mu)
         reweighting.fill_means(self.link_number, eta, mu, slope)
         return mu, slope
 
@@ -74,12 +71,8 @@ class Family(NamedTuple):
 
     def deviances(self, observed: Observations, mu: Doubles, out: Doubles | None = None) -> Doubles:
         """R's `dev.resids`."""
-        shares, distribution = np.empty(len(mu)) if out is None else out, self.distribution
-        if distribution in reweighting.WITH_LOGARITHM:
-            reweighting.fill_ratios(distribution, observed.y, mu, shares)
-            with np.errstate(all="ignore"):
-                np.log(shares, shares)
-        reweighting.fill_deviances(distribution, observed.y, mu, observed.weights, shares)
+        shares = np.empty(len(mu)) if out is None else out
+        reweighting.fill_deviances(self.distribution, observed.y, mu, observed.weights, shares)
         return shares
 
     def observations(self, response: Variable, weights: Doubles) -> Observations:
