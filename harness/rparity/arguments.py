@@ -88,6 +88,12 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
         type=float,
         help=f"seconds for each script (default: {Experiment.timeout:g})",
     )
+    add(
+        "--what-if",
+        metavar="S",
+        type=float,
+        help=f"seconds for finding a difference's cause (default: {Experiment.what_if:g})",
+    )
     add("--workdir", metavar="DIR", help="where the scripts run")
     _add_interpreter(command)
 

@@ -6,6 +6,7 @@ The judging and the recordings, which need numpy, are imported only once the wor
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from rparity.config.experiments import Entry
@@ -113,23 +114,38 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
     ported = attempt(lambda: python_job(experiment))
     if not original or not ported:
         return replace(blank, errors=tuple(errors))
-    r_run = None if recorded else pool.submit(original)
-    python_run = None if experiment.use_r or recorded else pool.submit(ported)
+    submit = partial(pool.submit, keep=experiment.what_if > 0)
+    r_run = None if recorded else submit(original)
+    python_run = None if experiment.use_r or recorded else submit(ported)
 
     from rparity.judging.experiment import Judge
     from rparity.judging.sides import side_of
 
     r = attempt(r_run.result if r_run else lambda: _recording(experiment, original))
     if python_run is None and r:
-        python_run = attempt(lambda: pool.submit(replace(ported, given=_borrowed(experiment, r))))
+        python_run = attempt(lambda: submit(replace(ported, given=_borrowed(experiment, r))))
     python = attempt(python_run.result) if python_run else None
     blank = replace(blank, r=side_of(blank.r, r), python=side_of(blank.python, python))
-    if r and python:
+    runs = {"R": r_run, "Python": python_run}
+    workers = {side: worker for side, run in runs.items() if run and (worker := pool.worker_of(run))}
+
+    def judged(r: "list[Trace]", python: "list[Trace]") -> ExperimentResult:
         earlier, remarks = (None, ()) if recorded else _earlier_answer(experiment, original)
-        blank = replace(blank, remarks=(*original.script.remarks, *ported.script.remarks, *remarks))
-        if result := attempt(lambda: Judge(experiment, r, python).result(blank, earlier)):
+        remarks = (*original.script.remarks, *ported.script.remarks, *remarks)
+        judge = Judge(experiment, r, python)
+        result = judge.result(replace(blank, remarks=remarks), earlier)
+        if not (workers and result.first_divergence):
             return result
-    return replace(blank, errors=tuple(errors))
+        from rparity.what_if import with_causes
+
+        return with_causes(
+            result, judge, workers, {"R": original.script, "Python": ported.script}, experiment.what_if
+        )
+
+    result = attempt(lambda: judged(r, python)) if r and python else None
+    for worker in workers.values():
+        worker.close()
+    return result or replace(blank, errors=tuple(errors))
 
 
 def _recording(experiment: Experiment, job: Job) -> "list[Trace]":

@@ -3,13 +3,18 @@
 import contextlib
 import hashlib
 import os
+import pickle
 import signal
+import stat
+import struct
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
+
+Answer = TypeVar("Answer")
 
 # Windows has no fork, and macOS aborts one that is made after its system libraries have loaded.
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
@@ -119,3 +124,133 @@ def end_with(status: int) -> NoReturn:
     if sys.platform != "win32" and os.WIFSIGNALED(status):
         os.kill(os.getpid(), os.WTERMSIG(status))
     os._exit(os.waitstatus_to_exitcode(status))
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float, error: type[BaseException]) -> Iterator[None]:
+    """Raises the error in Python code that runs for longer. Windows has no such timer."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def stop(number: int, frame: object) -> None:
+        raise error
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001), 0.05)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def confine(keep: Collection[int]) -> None:
+    """From now on, for good, this process writes only to these descriptors.
+
+    What it has open for writing leads nowhere. On Linux the kernel also refuses it every new file, process
+    and connection, which stops native code too.
+    """
+    for number in map(int, os.listdir("/dev/fd")) if sys.platform != "win32" else ():  # noqa: PTH208
+        with contextlib.suppress(OSError):  # the listing's own is closed already
+            if number not in keep and _leads_outside(number):
+                with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+                    os.dup2(nowhere.fileno(), number)
+    if sys.platform == "linux" and os.uname().machine == "x86_64":
+        _refuse_system_calls()
+
+
+def _leads_outside(descriptor: int) -> bool:
+    import fcntl
+
+    is_writable = fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_WRONLY | os.O_RDWR)
+    return bool(is_writable and stat.S_IFMT(os.fstat(descriptor).st_mode))  # an event has no file type
+
+
+# x86-64's numbers for the calls that connect, start or signal a process, or change a file by its name.
+_REFUSED_CALLS = (
+    *(
+        41,
+        42,
+        57,
+        58,
+        59,
+        62,
+        76,
+        82,
+        83,
+        84,
+        85,
+        86,
+        87,
+        88,
+        90,
+        91,
+        92,
+        93,
+        94,
+        132,
+        133,
+        188,
+        189,
+        190,
+        197,
+        198,
+    ),
+    *(199, 235, 258, 259, 260, 261, 263, 264, 265, 266, 268, 280, 316, 322, 425, 437, 452),
+)
+
+
+def _refuse_system_calls() -> None:
+    """A seccomp filter, for every thread."""
+    import ctypes
+
+    load, equals, has_bits, answer = 0x20, 0x15, 0x45, 0x06
+    allow, refuse, unknown = ((answer, 0, 0, action) for action in (0x7FFF0000, 0x50000 | 1, 0x50000 | 38))
+    writing, thread = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0x10000
+    program = [(load, 0, 0, 0)]
+    for number in _REFUSED_CALLS:
+        program += [(equals, 0, 1, number), refuse]
+    program += [(equals, 0, 1, 435), unknown]  # clone3, so that the C library falls back to clone
+    # open, openat and clone, by the flags in one of their arguments
+    for number, argument, bits, outcomes in (
+        (2, 1, writing, (refuse, allow)),
+        (257, 2, writing, (refuse, allow)),
+        (56, 0, thread, (allow, refuse)),
+    ):
+        program += [
+            (equals, 0, 4, number),
+            (load, 0, 0, 16 + 8 * argument),
+            (has_bits, 0, 1, bits),
+            *outcomes,
+        ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in (*program, allow)))
+    libc = ctypes.CDLL(None, use_errno=True)
+    no_new_privileges, seccomp, set_filter, all_threads = 38, 317, 1, 1
+    header = struct.pack("HP", len(program) + 1, ctypes.addressof(code))
+    if libc.prctl(no_new_privileges, 1, 0, 0, 0) or libc.syscall(seccomp, set_filter, all_threads, header):
+        raise OSError(ctypes.get_errno(), "this process cannot be confined")
+
+
+def in_confined_fork(work: Callable[[], Answer], seconds: float) -> Answer | None:
+    """None if the work fails, crashes or takes too long."""
+    import select
+    import warnings
+
+    reading, writing = os.pipe()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # of threads; a fork that they lock is killed
+        child = os.fork()
+    if not child:
+        try:
+            confine(keep=[writing])
+            os.write(writing, pickle.dumps(work()))
+        finally:
+            os._exit(0)
+    os.close(writing)
+    try:
+        answer = os.read(reading, 1 << 16) if select.select([reading], [], [], seconds)[0] else b""
+    finally:
+        os.close(reading)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+    return pickle.loads(answer) if answer else None  # type: ignore[no-any-return]

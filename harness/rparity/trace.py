@@ -29,6 +29,7 @@ class Step:
     line: int
     seconds: float
     location: str = ""  # "original.R:3"
+    statement: int = 0  # its position in the script, of which a document may skip some
 
 
 @dataclass(frozen=True)

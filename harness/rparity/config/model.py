@@ -37,6 +37,7 @@ class Experiment:
     seeds: int = 1
     hold_seeds: int = 0
     timeout: float = 600.0
+    what_if: float = 2.0  # seconds for finding the cause of a difference by experiment
     workdir: Path | None = None
     interpreter: Path | None = None  # the Python that runs the port, if not our own
     inputs: tuple[Path, ...] = ()

@@ -1,5 +1,6 @@
 """Chooses the hints for a value that differs."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -41,3 +42,9 @@ def hints_for(evidence: Evidence) -> tuple[str, ...]:
         if found := tuple(text for hint in group if (text := hint(evidence))):
             return found
     return ()
+
+
+def as_keywords(hint: str) -> str:
+    """For a reader who passes keywords or keys, and not flags."""
+    hint = re.sub(r'--up-to \S+ \(in rparity.toml, up_to = (".*?")\)', r"up_to=\1", hint)
+    return re.sub(r"--([ra]tol) ", r"\1=", hint)

@@ -49,6 +49,14 @@ class Judge:
         values = self._with_origins(
             [value for match in self._pairing.matches if (value := self._value(match))]
         )
+        only_python = list(self._pairing.only_python)
+        if any(value.verdict == "fail" for value in values):  # which explains a number that R lacks
+            only_python += [
+                match.python
+                for match in self._pairing.matches
+                if match.python and not match.r and not self._experiment.requests
+            ]
+            values = [value for value in values if self.matches[value.name].r or self._experiment.requests]
         errors = [*unmet_conditions(self._experiment, self._pairing, self.r), *shared_files(self._runs)]
         curves = []
         for spec in self._experiment.curves if all(value.verdict != "error" for value in values) else ():
@@ -74,7 +82,7 @@ class Judge:
             ),
             is_listed=bool(self._experiment.requests),
             left_out=self._pairing.left_out,
-            only_python=tuple(f"{subject_of(event)} ({event.place})" for event in self._pairing.only_python),
+            only_python=tuple(f"{subject_of(event)} ({event.place})" for event in only_python),
         )
 
     def _in_each_run(self, match: Match) -> Iterator[Match]:

@@ -33,6 +33,7 @@ def arrays_in(value: Value) -> Iterator[Array]:
     return (leaf for leaf in leaves(value) if isinstance(leaf, Array))
 
 
+@np.errstate(all="ignore")
 def numbers_in(value: Value) -> Data:
     """Column by column, with nan for a gap."""
     found = [

@@ -1,10 +1,12 @@
 """`assert_parity`: the rules and hints of `rparity check`, for two values in a test."""
 
+import sys
 from collections.abc import Iterable, Mapping
 
 from rparity.config.rules import read_request
 from rparity.config.table import Table
 from rparity.errors import ParityError
+from rparity.explain.hints import as_keywords
 from rparity.judging.value import Case, judge_value
 from rparity.report.terminal import explanation
 from rparity.rules import Rule
@@ -29,10 +31,15 @@ def assert_parity(
     options = {"rtol": rtol, "atol": atol, "up_to": [up_to] if isinstance(up_to, str) else list(up_to)}
     table = Table({key: option for key, option in options.items() if option is not None}, "")
     request = read_request("value", table, Rule())
-    result = judge_value(Case(request, _r_side(r_value, python_value), from_python(python_value)))
-    if result.verdict != "pass":
-        error = AssertionError if result.verdict == "fail" else ParityError
-        raise error("\n".join(explanation(result)))
+    case = Case(request, _r_side(r_value, python_value), from_python(python_value))
+    result = judge_value(case)
+    if result.verdict == "error":
+        raise ParityError("\n".join(explanation(result)))
+    if result.verdict == "fail":
+        from rparity.testing.causes import causes_in
+
+        hints = causes_in(sys._getframe(1), case) or result.hints
+        raise AssertionError("\n".join([*result.details, *map(as_keywords, hints)]))
 
 
 def _r_side(r_value: object, python_value: object) -> Value:

@@ -13,7 +13,8 @@ from rparity.workers.session import Session
 
 
 def serve(session: Session, side: str) -> NoReturn:
-    requests, answers = map(os.fdopen, take_standard_streams(), ("rb", "wb"))
+    session.channels = take_standard_streams()
+    requests, answers = map(os.fdopen, session.channels, ("rb", "wb"))
     fault = _start_r() if side == "R" else None  # R's libraries must load before numpy's
     process = os.getpid()
     for request in read_messages(requests):

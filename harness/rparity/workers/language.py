@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from rparity.rules import Selector
 from rparity.scripts.model import Script
@@ -10,6 +10,9 @@ from rparity.trace import Nature, Role, Trace
 from rparity.values.display import shorten
 from rparity.values.model import Data, Value
 from rparity.workers.seeds import SeedSwap
+
+if TYPE_CHECKING:
+    from rparity.workers.replay import Replay
 
 MAX_WARNINGS = 20
 MAX_OUTPUTS = 20_000  # values shown or written; a loop's single values count once for each call in its text
@@ -97,6 +100,9 @@ class Language(Protocol):
     def is_name(self, selector: Selector) -> bool: ...
 
     def evaluate(self, expression: str) -> Value: ...
+
+    def replay(self) -> "Replay":
+        """For what-if trials, once the script has ended."""
 
     def end(self, trace: Trace) -> Trace:
         """Close what the script left open, and add what only this language knows."""

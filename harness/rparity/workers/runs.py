@@ -6,13 +6,14 @@ import signal
 from typing import TYPE_CHECKING, NoReturn
 
 from rparity.errors import message_of
-from rparity.system import core_count, end_with
+from rparity.system import confine, core_count, end_with
 from rparity.workers.job import Job
 from rparity.workers.mailbox import Mailbox, receive, send
 from rparity.workers.session import Session
 
 if TYPE_CHECKING:
     from rparity.workers.language import Language
+    from rparity.workers.replay import Findings, Subject
 
 
 def run_once(job: Job, run: int, session: Session) -> None:
@@ -22,6 +23,17 @@ def run_once(job: Job, run: int, session: Session) -> None:
 
 def run_in_forks(job: Job, session: Session) -> None:
     _fork_runs(_script(job), job, session.mailbox)
+
+
+def investigate_subject(subject: "Subject", seconds: float, session: Session) -> "Findings":
+    """After this the worker can no longer write, start a process or connect."""
+    from rparity.workers.replay import investigate
+
+    assert session.language is not None
+    if "replay" not in session.kept:
+        confine(keep=session.channels)
+        session.kept["replay"] = session.language.replay()
+    return investigate(session.kept["replay"], subject, seconds)
 
 
 def _script(job: Job) -> "Language":

@@ -14,5 +14,6 @@ Side = Literal["R", "Python"]
 @dataclass
 class Session:
     mailbox: Mailbox
+    channels: tuple[int, ...] = ()  # the descriptors through which it is asked, and answers
     language: "Language | None" = None  # of the script that has run here
     kept: dict[str, Any] = field(default_factory=dict)  # whatever a request leaves for later ones

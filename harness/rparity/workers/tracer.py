@@ -85,7 +85,7 @@ class Tracer:
                 raise self._failure(error, statement, location) from None
             self._warnings[f"{location}: {shorten(str(error), 500)}"] = None
             self._resumes = self._script.resumes_after(statement.line)
-        self._steps.append(Step(position.line, time.perf_counter() - started, location))
+        self._steps.append(Step(position.line, time.perf_counter() - started, location, step))
         self._note(statement, location)
 
     def _failure(self, error: ScriptError, statement: Statement, location: str) -> ParityError:

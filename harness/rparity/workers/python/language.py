@@ -18,7 +18,7 @@ import types
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import rparity
@@ -38,12 +38,22 @@ from rparity.workers.python.flows import TAPS, FlowFinder
 from rparity.workers.python.helpers import HelperFinder
 from rparity.workers.python.outputs import Taps, kind_of
 from rparity.workers.python.statements import exit_arguments, top_level_statements
-from rparity.workers.python.streams import Streams, is_library, preload_rexact
+from rparity.workers.python.streams import (
+    Rewind,
+    Streams,
+    current_stream,
+    is_library,
+    preload_rexact,
+    rewinding_to,
+)
 from rparity.workers.python.variables import Variables
 from rparity.workers.seeds import SeedSwap
 
 if TYPE_CHECKING:
     import asyncio
+
+if TYPE_CHECKING:
+    from rparity.workers.replay import Replay
 
 # Their versions can move a result even when the script reaches them only through another package.
 _NUMERIC_PACKAGES = ("numba", "numpy", "pandas", "scipy", "sklearn")
@@ -108,6 +118,8 @@ class PythonScript:
         }
         self.namespace |= {name: to_python(value) for name, value in given.items()}
         self._nodes = with_borrowing(self._nodes, given)
+        self._step, self._rewind = -1, current_stream()
+        self._rewinds: dict[int, Rewind] = {}
         self._variables = Variables(self.namespace)
         self._taps = vars(builtins)[TAPS] = Taps(self._finder, self._job.everything)
         vars(builtins).update(BUILTINS if self.script.is_document else {})
@@ -142,7 +154,7 @@ class PythonScript:
         return code
 
     def execute(self, step: int) -> None:
-        node = self._nodes[step]
+        node, self._step = self._nodes[step], step
         self._variables.prepare(node, self.statements[step])
         with self._faults(may_exit=self._ends_with_exit and node is self._nodes[-1]):
             if isinstance(awaited := eval(self._compiled(node), self.namespace), types.CoroutineType):
@@ -190,12 +202,14 @@ class PythonScript:
     def effects(self) -> Effects:
         assigned, removed = self._variables.changes()
         raised, self._warnings = self._warnings, []
+        if (stream := self._streams.moved_state()) is not None:
+            self._rewinds[self._step], self._rewind = self._rewind, rewinding_to(stream)
         return Effects(
             read=self._variables.read,
             assigned={name: self._kind(self.namespace[name]) for name in assigned},
             removed=removed,
             outputs=list(self._taps.take(self.namespace)),
-            stream=self._streams.moved_state(),
+            stream=stream,
             warnings=raised,
         )
 
@@ -214,6 +228,13 @@ class PythonScript:
 
     def read(self, names: Sequence[str]) -> Iterator[Value]:
         return (from_python(self.namespace[name]) for name in names)
+
+    def replay(self) -> "Replay":
+        from rparity.workers.python.replay import PythonReplay
+
+        self._taps.keep_all()
+        outputs = partial(self._taps.take, self.namespace)
+        return PythonReplay(self._nodes, self.namespace, self._path, self._flags, outputs, self._rewinds)
 
     def end(self, trace: Trace) -> Trace:
         for thing in self.namespace.values():

@@ -4,6 +4,7 @@ import ast
 import numbers
 import os
 import re
+import sys
 import types
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -72,6 +73,10 @@ class Taps:
             is_wanted = self._keeps_values and not kind and self._sites[site].flow.form != "plot"
             self._seen.append((site, _Copy(from_python(thing) if is_wanted else NOT_KEPT, kind)))
         return thing
+
+    def keep_all(self) -> None:
+        """For trials, which show the same values again and again."""
+        self._keeps_values, self._copies, self._count = True, -sys.maxsize, -sys.maxsize
 
     def destination(self, first: int, stop: int, target: Thing) -> Thing:
         named = target if isinstance(target, str | PurePath) else getattr(target, "name", "")

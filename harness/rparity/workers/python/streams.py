@@ -26,6 +26,8 @@ else:
 
 _LIBRARIES = (sysconfig.get_path("stdlib"), *(rexact.__path__ if HAS_REXACT else ()))
 
+Rewind = Callable[[], None]
+
 
 def is_library(path: str) -> bool:
     return path.startswith(_LIBRARIES) or not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
@@ -69,6 +71,19 @@ class Streams:
 
 def _rexact_state() -> Data:
     return rexact.stream.default_rng.random_seed if HAS_REXACT else np.empty(0)
+
+
+def current_stream() -> Rewind:
+    """Gives a function that puts rexact's generator back to where it is now."""
+    return rewinding_to(_rexact_state())
+
+
+def rewinding_to(state: Data) -> Rewind:
+    def rewind() -> None:
+        if HAS_REXACT and len(state) == len(_rexact_state()):
+            rexact.stream.default_rng.for_drawing()[:] = state
+
+    return rewind
 
 
 def _rexact_modules() -> set[str]:

@@ -1,7 +1,7 @@
 # Watches what a script does with seeds and the console.
 
 state <- list2env(list(
-  stream = integer(), global_handlers = list(), warnings = character(),
+  stream = integer(), global_handlers = list(), seeds = list(), warnings = character(),
   seeded = FALSE, drew = FALSE, sampled = FALSE, held = FALSE, simulated = 0
 ))
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from rpy2 import rinterface
@@ -24,6 +24,9 @@ from rparity.workers.language import MAX_OUTPUTS, Effects, Flow, Output, ScriptE
 from rparity.workers.r.startup import our_r
 from rparity.workers.r.values import LIMITS, fields, from_r, numbers, to_r
 from rparity.workers.seeds import SeedSwap
+
+if TYPE_CHECKING:
+    from rparity.workers.replay import Replay
 
 _FIELD, _ITEM = "\x1f", "\x1e"
 _DIGIT = re.compile(r"\d")
@@ -216,6 +219,11 @@ class RScript:
         singles = (plain("number", *each) for each in zip(data, is_na(data), strict=True))
         described = map(from_r, others)
         return (next(singles if is_plain else described) for is_plain in are_plain)
+
+    def replay(self) -> "Replay":
+        from rparity.workers.r.replay import RReplay
+
+        return RReplay(self.statements, self._flows)
 
     def end(self, trace: Trace) -> Trace:
         found = fields(self._r["end"]())

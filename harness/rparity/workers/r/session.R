@@ -129,6 +129,9 @@ effects <- function(has_printed) {
   stream <- if (state$seeded && length(random_seed()) == 625) random_seed() else integer()
   has_moved <- !identical(stream, state$stream)
   state$stream <- stream
+  # Where each statement that drew found the generator, for what-if trials.
+  if (state$drew && length(step)) state$seeds[[as.character(step)]] <- state$last_seed
+  state$last_seed <- globalenv()$.Random.seed
   kinds <- vapply(changes$assigned, function(name) kind_of(peek(name)), "")
   flags <- c(has_moved, state$drew, state$simulated >= 10, keep_output(NA) > 0, length(state$warnings) > 0, syntax$scripts)
   state$drew <- FALSE
