@@ -126,9 +126,9 @@ def _rows_of(array: Array, with_numbers: bool) -> Members:
 
 
 def as_matrix(frame: Frame, like: Array) -> Array | None:
-    """A frame of doubles or of small integers, against a labelled matrix of its shape."""
+    """A frame of doubles or of small integers, against a labelled matrix with as many columns."""
     columns = [each for each in frame.columns if isinstance(each, Array) and each.kind == "number"]
-    if like.data.shape != (frame.rows, len(frame.columns)) or like.labels[0] is None or not like.data.size:
+    if like.data.shape[1:] != (len(frame.columns),) or like.labels[0] is None or not like.data.size:
         return None
     if len(columns) < len(frame.columns) or any(_would_round(each.data) for each in columns):
         return None

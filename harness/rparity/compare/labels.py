@@ -88,6 +88,8 @@ def _respelt(r: Data, python: Data, are_terms: bool) -> Data:
     if are_terms or (INTERCEPT in r and INTERCEPT in map(term_key, python)):
         spare = iter(sorted(set(range(len(r))) - set(partners.values())))
         partners = {ours: partners[ours] if ours in partners else next(spare) for ours in range(len(r))}
+    if (r[-1], python[-1]) == ("Sum", "All"):  # the margins of a table
+        partners[len(r) - 1] = len(r) - 1
     respelt = python.copy()
     respelt[list(partners.values())] = r[list(partners)]
     return respelt

@@ -54,7 +54,9 @@ def summaries(r: Array, python: Array) -> tuple[Array, Array]:
         return r, python
     r = r.take(np.arange(6))
     python = python.take(np.array([theirs.index(name) for name in _DESCRIBED.values()]))
-    return r, replace(python, labels=r.labels, indexer=f"[{list(_DESCRIBED.values())}].iloc")
+    return r, replace(
+        python, labels=(r.labels[0], *python.labels[1:]), indexer=f".loc[{list(_DESCRIBED.values())}].iloc"
+    )
 
 
 def joined(keys: Frame) -> Data:
@@ -101,6 +103,10 @@ def with_keys_as_columns(r: Frame, python: Value) -> tuple[Frame, Data | None] |
     if not r.names or not isinstance(python, Array | Frame) or (keys := _keys(python)) is None:
         return None
     matched = match_names(r.names, keys.names or ())
+    if not matched and r.names[: len(keys.columns)] == tuple(
+        f"Group.{at + 1}" for at in range(len(keys.columns))
+    ):
+        matched = {at: at for at in range(len(keys.columns))}  # as aggregate() calls keys that have no name
     if isinstance(python, Frame):
         if not matched or python.names is None or match_names([r.names[at] for at in matched], python.names):
             return None

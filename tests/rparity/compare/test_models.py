@@ -141,6 +141,9 @@ CASES = {
     "summary(glm(hit ~ x, binomial, d))": either(
         None, "X2", lambda d, scale: smf.glm("hit ~ x", d, family=BINOMIAL()).fit(scale=scale)
     ),
+    "glm(count ~ 0 + x, poisson, d)": but_for_a_row(
+        lambda d: smf.glm("count ~ 0 + x", d, family=sm.families.Poisson()).fit()
+    ),
     "summary(glm(count ~ x, poisson, d))": but_for_a_row(lambda d: smf.poisson("count ~ x", d).fit(disp=0)),
     "MASS::glm.nb(count ~ x, d)": either(
         "nb2", "nb1", lambda d, how: smf.negativebinomial("count ~ x", d, loglike_method=how).fit(disp=0)

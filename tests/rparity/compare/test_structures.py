@@ -42,6 +42,16 @@ def sparse(side, row, column):
 
 
 CASES = [
+    (
+        f"addmargins(xtabs(~ g + h, {R_ROWS}))",
+        *(pd.crosstab(d.g, d.h, margins=True) for d in (ROWS, RENAMED)),
+    ),
+    (f"sapply({R_ROWS}['x'], summary)", ROWS.describe(), ROWS.rename(columns={"x": "y"}).describe()),
+    (
+        f"with({R_ROWS}, aggregate(cbind(x), list(h), sum))",
+        *(d.groupby("h")[["x"]].sum() for d in (ROWS, RENAMED)),
+    ),
+    ("structure(list(1, 2:3), class = 'mine')", [1, [2, 3]], [1, [3, 2]]),
     ("ts(c(1, 5, 9), c(2020, 365), frequency = 365)", dated("2020-12-30", "D"), dated("2020-12-31", "D")),
     ("ts(c(1, 5, 9), 1791, deltat = 10)", dated("1791", "10YS"), dated("1801", "10YS")),
     (

@@ -26,7 +26,9 @@ def _fit(fit: Any) -> Parts:
         whole |= attributes(fit, r_squared="rsquared", adj_r_squared="rsquared_adj", deviance="ssr")
         whole |= attributes(fit, fstatistic="fvalue", f_p_value="f_pvalue") | {"sigma": np.sqrt(fit.scale)}
     elif _is(model, "GLM"):
-        whole |= attributes(fit, deviance="deviance", null_deviance="null_deviance")
+        whole |= attributes(fit, deviance="deviance")
+        # Its null model always has an intercept, and R's only if the fit has.
+        whole |= attributes(fit, null_deviance="null_deviance") if model.k_constant else {}
         # Where there is a dispersion to estimate, R counts it in the AIC and statsmodels does not.
         whole |= attributes(fit, aic="aic") if _is(model.family, "Binomial", "Poisson") else {}
         whole |= {"theta": 1 / model.family.alpha} if _is(model.family, "NegativeBinomial") else {}

@@ -58,8 +58,7 @@ has_fields <- function(x) {
 # All the fields that hold numbers are the core, or else all that hold any data.
 describe_fields <- function(x, walk) {
   fields <- if (isS4(x)) attributes(x)[names(attributes(x)) != "class"] else unclass(x)
-  names <- if (is.null(names(fields))) character(length(fields)) else names(fields)
-  names <- make.unique(ifelse(is.na(names) | !nzchar(names), seq_along(fields), names))
+  names <- make.unique(as.character(names(fields)))
   parts <- Map(describe_part, names, as.vector(fields, "list"), list(walk))
   kinds <- lapply(parts, function(part) kinds_in(part$value))
   has_data <- lengths(kinds) > 0

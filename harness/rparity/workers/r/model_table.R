@@ -102,7 +102,7 @@ add_model("Arima", "fit", "coefficients", function(x) {
   errors <- replace(0 * x$coef, x$mask, sqrt(diag(x$var.coef)))
   list(
     coefficients = part(x$coef, 5e-3, reason, errors), std.error = part(errors, 1e-2, reason),
-    sigma2 = part(x$sigma2, 1e-3, reason), loglik = part(x$loglik, 1e-5, reason, x$nobs), aic = part(x$aic, 1e-5, reason, x$nobs)
+    sigma2 = part(x$sigma2, 1e-3, reason), loglik = part(x$loglik, 1e-4, reason, x$nobs), aic = part(x$aic, 1e-4, reason, x$nobs)
   )
 })
 

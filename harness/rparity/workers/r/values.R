@@ -132,7 +132,7 @@ as_plain <- function(x) {
   if (inherits(x, "ITime")) return(.difftime(unclass(x), "secs"))
   if (inherits(x, c("yearmon", "yearqtr"))) return(zoo::as.Date(x))
   if (inherits(x, "ftable")) return(matrix(x, nrow(x)))
-  if (!isS4(x)) return(x)
+  if (!isS4(x)) return(if (has_fields(x) && is.null(attr(x, "names"))) unclass(x) else x)
   # Past the limit in values/sparse.py, it is compared by its entries.
   if (inherits(x, "sparseMatrix") && prod(dim(x)) > 1e7) return(sparse_entries(x))
   if (inherits(x, "Matrix")) return(methods::as(x, "matrix"))
