@@ -61,14 +61,23 @@ class SupportVectorMachine:
         if extras.draws:
             vars(self).update(extra_results(self._trained, extras))
 
-    @checked_keywords(decision_values=False)
-    def predict(self, newdata: Any = None, *, probability: bool = False, na_action: str = "omit") -> Any:
+    @checked_keywords()
+    def predict(
+        self,
+        newdata: Any = None,
+        *,
+        decision_values: bool = False,
+        probability: bool = False,
+        na_action: str = "omit",
+    ) -> Any:
         """Predict for new rows.
 
         Parameters
         ----------
         newdata
             A table or a matrix with the predictors. By default, the training rows.
+        decision_values
+            Must be False. R attaches them to its result; here the method `decision_values` gives them.
         probability
             Whether a row gets its most probable class, which need not be the one with most votes.
         na_action
@@ -79,6 +88,10 @@ class SupportVectorMachine:
         -------
         Numbers or classes. For one-classification, whether each row is like the training rows.
         """
+        if decision_values:
+            raise RexactError(
+                "predict() gives only predictions. Call fit.decision_values(newdata) for these."
+            )
         by_probability = probability and self.labels is not None
         return self._apply(self._most_probable if by_probability else self._predict, newdata, na_action)
 

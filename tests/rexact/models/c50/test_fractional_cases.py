@@ -5,6 +5,7 @@ import pytest
 import rexact as R
 from c50_cases import KINDS, assert_same_as_r, generated, with_missing
 from oracle import r
+from rexact.models.c50.builder import Builder
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -46,6 +47,31 @@ def test_a_column_without_values_and_strings_with_one():
 
 def test_light_rows_skip_a_large_test_of_many_branches():
     assert_same_as_r(with_missing(generated(1, 2500, 4, ["many", "many", "smooth", "many"]), 1, [0.65]), 2)
+
+
+@pytest.mark.parametrize("levels", [9, 10])
+def test_ten_branches_are_many(levels):
+    rng = np.random.default_rng(levels)
+    codes = rng.integers(0, [12, levels], (6000, 2))
+    # Each level has a class of its own, so that none is grouped with another.
+    y = np.where(rng.random(6000) < 0.6, codes[:, 0], codes[:, 1])
+    columns = {"a": codes[:, 0], "b": codes[:, 1], "y": y}
+    data = pd.DataFrame(
+        {name: pd.Categorical([f"l{code}" for code in column]) for name, column in columns.items()}
+    )
+    assert_same_as_r(with_missing(data, 1, [0.55]), 2)
+
+
+def test_a_tree_that_outgrows_its_room_starts_again_from_the_same_weights(monkeypatch):
+    allocate, rooms = Builder._allocate_trees, []
+
+    def allocate_little_at_first(builder, room):
+        rooms.append(room if rooms else 12)
+        allocate(builder, rooms[-1])
+
+    monkeypatch.setattr(Builder, "_allocate_trees", allocate_little_at_first)
+    assert_same_as_r(with_missing(generated(1, 500, 3, ["smooth", "tied", "factor"]), 1, [0.3]))
+    assert len(rooms) > 2
 
 
 def test_rows_are_trimmed_on_large_data():

@@ -71,6 +71,20 @@ def test_the_nu_and_one_class_types(check, problem, kernel, kind, classes, rows,
     check("y ~ .", data, type=kind, nu=nu, kernel=kernel, cost=4, shrinking=rows != 63)
 
 
+@pytest.mark.parametrize(
+    ("name", "formula", "options"),
+    [
+        ("Sonar", "Class ~ .", {"type": "nu-c", "nu": 0.3}),
+        ("Vehicle", "Class ~ .", {"type": "nu-c", "kernel": "linear"}),
+        ("BostonHousing", "medv ~ .", {"type": "nu-r", "cost": 30, "cachesize": 0.1}),
+        ("DNA", "Class ~ V1 + V2 + V3 + V4 + V5 + V6 + V7 + V8 + V9", {"type": "nu-c"}),
+        ("Glass", "~ RI + Na + Mg + Al", {"nu": 0.1}),
+    ],
+)
+def test_the_nu_and_one_class_types_on_real_data(check, name, formula, options):
+    check(formula, r(f"get(data({name}, package = 'mlbench', envir = environment()))"), **options)
+
+
 def test_nu_classification_ignores_the_cost_and_the_class_weights(check, problem):
     check("y ~ .", problem(150, 2), type="nu-c", cost=9, class_weights={"k0": 3}, cachesize=0.001)
 
@@ -264,3 +278,5 @@ def test_every_option_at_rs_default_is_accepted(problem):
     defaults = {"nu": 0.5, "cachesize": 40, "cross": 0, "degree": 3, "cost": 1, "type": None, "fitted": True}
     fit = R.svm("y ~ .", problem(30), **defaults)
     assert_array_equal(fit.predict(decision_values=False), R.svm("y ~ .", problem(30)).fitted)
+    with pytest.raises(R.RexactError, match=r"Call fit\.decision_values"):
+        fit.predict(decision_values=True)
