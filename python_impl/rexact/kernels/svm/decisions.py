@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints
-from rexact.kernels.jit import inlined, kernel
+from rexact.kernels.jit import allocating, inlined, kernel
 from rexact.kernels.simd.memory import store
 from rexact.kernels.simd.sixteen import LANES, load, spread
 from rexact.kernels.simd.values import Lanes
@@ -17,6 +17,9 @@ from rexact.kernels.svm.functions import (
     is_approximated,
     quick_values,
 )
+
+# Larger coefficients cancel, and would magnify the last bits of `quick_values` beyond 1e-12.
+_LARGEST_NORM = 4096.0
 
 
 class Expansion(NamedTuple):
@@ -72,11 +75,24 @@ def _error_bound(model: Expansion) -> float:
     return weight * (QUICK_ERROR + len(model.coefs) * 2.0**-52)
 
 
+@allocating
+def _has_large_coefs(coefs: Doubles2D) -> bool:
+    squares, found = np.zeros(coefs.shape[1]), False
+    for vector in range(len(coefs)):
+        for column in range(len(squares)):
+            squares[column] += coefs[vector, column] * coefs[vector, column]
+    for column in range(len(squares)):
+        found |= squares[column] > _LARGEST_NORM * _LARGEST_NORM
+    return found
+
+
 @kernel
 def decide(function: Kernel, model: Expansion, x: Doubles2D, decisions: Doubles2D) -> None:
     """Fill in a row of `decisions` for each row of x. Their signs are exactly libsvm's."""
     rows, features = x.shape
     tile, sums = np.empty(features * LANES), np.empty(len(model.rho) * LANES)
+    if is_approximated(function) and _has_large_coefs(model.coefs):
+        function = Kernel(function.kind, function.gamma, function.coef0, function.degree, False)
     doubt = _error_bound(model) if is_approximated(function) else 0.0
     for start in range(0, rows, LANES):
         count = min(LANES, rows - start)

@@ -114,6 +114,6 @@ def svm(
     options, extras = checked_options(**changed_options(locals())), checked_extras(probability, cross, rng)
     check_choice("na_action", na_action, ("omit", "fail"))
     x_alone = data is None and y is None and (formula is None) != (x is None) and not isinstance(formula, str)
-    pair = (x if formula is None else formula, None) if x_alone else given_pair("svm", formula, data, x, y)
-    frame, options = training_frame(*pair, options, na_action, subset)
+    x, y = (x if formula is None else formula, None) if x_alone else given_pair("svm", formula, data, x, y)
+    frame, options = training_frame(x, y, options, na_action, subset)
     return SupportVectorMachine(inputs_of(frame, options), options, extras)
