@@ -91,8 +91,11 @@ def data_attributes(thing: object) -> Parts | None:
 
 
 def is_users_own(kind: type) -> bool:
+    package = kind.__module__.partition(".")[0]
+    if package == "__main__":
+        return True
     file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-    return kind.__module__.partition(".")[0] not in sys.stdlib_module_names and "-packages" not in file
+    return package not in sys.stdlib_module_names and package not in _LIBRARIES and "-packages" not in file
 
 
 @functools.lru_cache(maxsize=1024)

@@ -14,7 +14,7 @@ loadings = pd.DataFrame(pca.components_[:2].T, index=wines.columns, columns=["PC
 print(loadings)
 
 links = linkage(Z, method="ward")
-_ = dendrogram(links)
+dendrogram(links)
 groups = cut_tree(links, n_clusters=3).ravel() + 1
 print(pd.Series(groups).value_counts().sort_index())
 

@@ -293,6 +293,7 @@ def test_an_iterative_fit_agrees_within_its_own_tolerance(name):
         ("lm(y ~ x, d)", lambda d: linear_model.LinearRegression(), "LinearRegression"),
         ("t.test(d$x)", lambda d: {"p_value": stats.ttest_1samp(d.x, 0).pvalue}, "no statistic or estimate"),
         ("lm(y ~ x, d)", lambda d: {"coefficients": ols("y ~ x", d).params, "r2": 0.5}, "has no r2"),
+        ("structure(list(peak = 2), class = 'density')", lambda d: stats.gaussian_kde(d.x), "no peak"),
         ("structure(list(a = 1, b = 2), class = 'mine')", lambda d: {"a": 7}, "no b"),
         ("prcomp(d[c('x', 'y', 'z')])", lambda d: decomposition.PCA(2).fit(d[["x", "y", "z"]]), "only 2"),
         (

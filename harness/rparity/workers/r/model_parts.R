@@ -29,11 +29,12 @@ describe_model <- function(x, walk) {
   if (is.na(known)) return(if (has_fields(x)) describe_fields(x, walk))
   entry <- model_table[[class(x)[known]]]
   found <- suppressMessages(suppressWarnings(entry$parts(x)))
-  if (is.null(found)) return(if (has_fields(x)) describe_fields(x, walk))
-  parts <- without_nulls(found)
+  parts <- without_nulls(as.list(found))
+  core <- lapply(if (is.function(entry$core)) entry$core(x) else entry$core, intersect, names(parts))
+  # A script's own class may share its name with one in the table. Later groups may be absent: some tests give only p.
+  if (!length(core) || !length(core[[1]])) return(if (has_fields(x)) describe_fields(x, walk))
   parts <- Map(describe_part, names(parts), parts, list(walk))
-  core <- Filter(length, lapply(if (is.function(entry$core)) entry$core(x) else entry$core, intersect, names(parts)))
-  model_node(x, entry$family, parts, core, if (!is.null(entry$data)) walk(entry$data(x)))
+  model_node(x, entry$family, parts, Filter(length, core), if (!is.null(entry$data)) walk(entry$data(x)))
 }
 
 describe_part <- function(name, value, walk) {
