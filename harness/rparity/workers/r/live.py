@@ -10,7 +10,7 @@ from rpy2.rinterface_lib.embedded import RRuntimeError
 
 from rparity.errors import ParityError
 from rparity.trace import Trace
-from rparity.values.model_table import OWN_MODELS
+from rparity.values import OWN_MODELS
 from rparity.workers.file_log import FileLog
 from rparity.workers.r.startup import our_r
 from rparity.workers.r.values import fields, load_own_models

@@ -31,7 +31,7 @@ class _Neighbours:
     @property
     def x(self) -> Doubles:
         """The training rows: R's `fit$learn$X`."""
-        tiles = self._training.tiles
+        tiles = self._training.tiles[:, :-1]  # without the squared lengths
         return np.array(tiles.transpose(0, 2, 1).reshape(-1, tiles.shape[1])[: self._training.size])
 
     @property
