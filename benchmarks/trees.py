@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -59,7 +59,7 @@ def _gbm_matches(data: Problem, classes: bool) -> list[Match]:
     trees = 25 if len(data.data) == SIZES[-1] else 100
     if classes:
         data = data._replace(data=data.data.assign(y=data.y.codes.astype(float)))
-    distribution = "bernoulli" if classes else "gaussian"
+    distribution: Literal["bernoulli", "gaussian"] = "bernoulli" if classes else "gaussian"
     learner = partial(R.gbm, distribution=distribution, n_trees=trees, interaction_depth=3)
     call = f"gbm::gbm(y ~ ., '{distribution}', d, n.trees = {trees}, interaction.depth = 3)"
     kind = ensemble.GradientBoostingClassifier if classes else ensemble.GradientBoostingRegressor

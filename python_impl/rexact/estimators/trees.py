@@ -70,7 +70,7 @@ class RPartClassifier(Classifier, _Tree):
         return parms
 
     def predict(self, X: Any) -> NDArray[Any]:
-        codes = self._fitted().predict(self._read(X), "vector")
+        codes: Doubles = self._fitted().predict(self._read(X), "vector")
         return self._labels.take(codes.astype(np.int64))
 
     def predict_proba(self, X: Any) -> Doubles:
@@ -90,7 +90,7 @@ class _Booster(Estimator):
     random_state: int | Rng | None = None
 
     def _boost(self, x: Predictors, y: Any, distribution: str) -> Any:
-        options = self._options() | {"distribution": distribution}
+        options: dict[str, Any] = self._options() | {"distribution": distribution}
         return rexact.gbm(x, y, rng=stream_for(options.pop("random_state")), **options)
 
     @property

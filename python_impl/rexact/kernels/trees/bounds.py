@@ -17,6 +17,8 @@ from rexact.kernels.trees.lists import rank_of, row_of
 _EPSILON = 2.0**-52
 # A score is built from a few sums, on both sides of the cut, both here and in R.
 _MARGIN = 32.0
+# Beyond this, squares may overflow or underflow, and no margin is safe.
+_EXTREME = 1e60
 # Most runs of this many rows can be ruled out by their sums alone.
 _BLOCK = 16
 
@@ -33,6 +35,8 @@ class Rounding(NamedTuple):
 
 @inlined
 def rounding_of(additions: int, weight: float, largest_response: float) -> Rounding:
+    if not (1 / _EXTREME < weight < _EXTREME and 1 / _EXTREME < largest_response < _EXTREME):
+        return Rounding(math.inf, math.inf)
     error = (additions + 4) * _EPSILON * weight
     return Rounding(error, _MARGIN * error * largest_response * largest_response)
 

@@ -27,7 +27,8 @@ def cross_validate(
         )
 
     def fit(fold: int) -> Gbm:
-        rng = stream if on_one_stream else Rng()
+        # With several cores, each fold runs in a fresh R, which has the default generator.
+        rng = stream if on_one_stream else Rng(0)
         rng.set_seed(seeds[fold])
         rows = training.take(np.argsort(folds == fold, kind="stable"))._replace(weights=training.weights)
         return boost_trees(rows, options, len(folds) - int(sizes[fold]), rng)

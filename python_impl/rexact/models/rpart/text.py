@@ -74,7 +74,7 @@ def cp_summary(fit: "RPart") -> Summary:
 
 
 def summary(fit: "RPart", cp: float) -> Summary:
-    shares = (100 * fit.variable_importance / fit.variable_importance.sum()).round().astype(int)
+    shares = (100 * fit.variable_importance / fit.variable_importance.sum()).round()
     importance = table({name: [share] for name, share in shares.items() if share > 0})
     numbers, parents = node_numbers(fit.tree.nodes), fit.tree.nodes["parent"]
     shown = [place for place in np.argsort(numbers) if place == 0 or fit.complexity[parents[place]] > cp]

@@ -29,9 +29,9 @@ c(fit[c("initF", "fit", "train.error", "valid.error", "oobag.improve")], list(
 """
 
 
-def check(formula, data, new=None, seed=1, **options):
+def check(formula, data, new=None, seed=1, kind="Mersenne-Twister", **options):
     new = data if new is None else new
-    seed_both(seed)
+    seed_both(seed, kind=kind)
     fit = R.gbm(formula, data, **options)
     expected = r(FIT, formula=formula, data=data, new=new, **options)
     assert_same_stream()
@@ -114,7 +114,8 @@ def test_generated_data_and_options_give_rs_model(seed):
         ("bernoulli", {"class_stratify_cv": True}),
         ("adaboost", {"class_stratify_cv": True}),
         ("multinomial", {}),
-        ("bernoulli", {"n_cores": 2}),
+        ("bernoulli", {"n_cores": 2, "kind": "L'Ecuyer-CMRG"}),
+        ("gaussian", {"kind": "L'Ecuyer-CMRG"}),
     ],
 )
 def test_cross_validation_is_rs(distribution, options):

@@ -166,3 +166,9 @@ def test_rows_are_dropped_as_in_r_and_take_their_folds_along(formula):
 def test_a_threshold_between_neighbouring_doubles_rounds_as_in_r(cp):
     data = pd.DataFrame({"x": [1.0, np.nextafter(1.0, 2)] * 3, "y": [1.0, 5, 2, 6, 1, 7]})
     check("y ~ x", data, minsplit=2, cp=cp, xval=0)
+
+
+@pytest.mark.parametrize(("classes", "scale"), [(0, 1e-160), (2, 1e-160), (2, 1e160), (3, 1e160)])
+def test_weights_whose_squares_leave_the_range_of_doubles(classes, scale):
+    random = np.random.default_rng(classes)
+    check("y ~ .", awkward_frame(random, 300, classes), weights=scale * random.random(300), maxcompete=0)
