@@ -22,9 +22,9 @@ def importers(package, name):
     return {path.relative_to(package).as_posix() for path in found}
 
 
-def test_the_two_packages_touch_in_one_place():
+def test_the_two_packages_touch_only_for_random_streams():
     assert importers(REXACT, "rparity") == set()
-    assert importers(HARNESS, "rexact") == {"workers/python/streams.py"}
+    assert importers(HARNESS, "rexact") == {"workers/python/streams.py", "workers/python/draws/variates.py"}
 
 
 def test_only_the_r_worker_imports_rpy2():

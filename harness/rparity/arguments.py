@@ -68,6 +68,10 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
     )
     add("--collation", metavar="LOCALE", help=f"how R sorts text (default: {Experiment.collation})")
     add("--up-to", metavar="NAME=KIND", action="append", help=f"forgive {', '.join(UP_TO)}")
+    add("--same-draws", action="store_const", const=True, help="give the port the random numbers that R drew")
+    add(
+        "--by-column", metavar="FILE[:LINE]", action="append", help="with --same-draws, fill arrays as R does"
+    )
     add("--use-r", metavar="NAME", action="append", help="give the port R's value")
     add("--seeds", metavar="N", type=int, help="judge equivalence over N seeds")
     add("--hold-seeds", metavar="K", type=int, help="leave the first K seed calls as they are")

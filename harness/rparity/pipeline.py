@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from rparity.config.experiments import Entry
 from rparity.config.model import Experiment
+from rparity.draw_log import Replay
 from rparity.errors import ParityError, RecordingError, message_of
 from rparity.files import shown_path
 from rparity.recording.source import source_of
@@ -116,14 +117,14 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
         return replace(blank, errors=tuple(errors))
     submit = partial(pool.submit, keep=experiment.what_if > 0)
     r_run = None if recorded else submit(original)
-    python_run = None if experiment.use_r or recorded else submit(ported)
+    python_run = None if experiment.use_r or experiment.same_draws or recorded else submit(ported)
 
     from rparity.judging.experiment import Judge
     from rparity.judging.sides import side_of
 
     r = attempt(r_run.result if r_run else lambda: _recording(experiment, original))
     if python_run is None and r:
-        python_run = attempt(lambda: submit(replace(ported, given=_borrowed(experiment, r))))
+        python_run = attempt(lambda: submit(_given_rs_work(ported, experiment, r)))
     python = attempt(python_run.result) if python_run else None
     blank = replace(blank, r=side_of(blank.r, r), python=side_of(blank.python, python))
     runs = {"R": r_run, "Python": python_run}
@@ -134,7 +135,11 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
         remarks = (*original.script.remarks, *ported.script.remarks, *remarks)
         judge = Judge(experiment, r, python)
         result = judge.result(replace(blank, remarks=remarks), earlier)
-        if not (workers and result.first_divergence):
+        if experiment.same_draws:
+            result = _given_same_draws(
+                result, experiment, _given_rs_work(ported, experiment, r), r, python[0], pool
+            )
+        if not (workers and (first := result.first_divergence) and first.name in judge.matches):
             return result
         from rparity.what_if import with_causes
 
@@ -146,6 +151,37 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
     for worker in workers.values():
         worker.close()
     return result or replace(blank, errors=tuple(errors))
+
+
+def _given_rs_work(port: Job, experiment: Experiment, r: "Sequence[Trace]") -> Job:
+    from rparity.judging.same_draws import replay_of
+
+    replay = replay_of(experiment, r[0]) if experiment.same_draws else None
+    return replace(port, given=_borrowed(experiment, r), replay=replay)
+
+
+def _given_same_draws(
+    result: ExperimentResult, experiment: Experiment, port: Job, r: "list[Trace]", python: "Trace", pool: Pool
+) -> ExperimentResult:
+    from rparity.judging.experiment import Judge
+    from rparity.judging.same_draws import given_draws
+
+    tried = []
+
+    def passes(replay: Replay) -> bool:
+        tried.append(replay)
+        try:
+            [other] = pool.submit(replace(port, replay=replay)).result()
+        except ParityError:  # other draws may well break the port
+            return False
+        has_parted = bool(other.served and other.served.parting)
+        return not has_parted and Judge(experiment, r, [other]).result(result).verdict == "pass"
+
+    assert port.replay
+    judged = given_draws(result, port.replay, python, passes)
+    if tried and python.files.written:
+        pool.submit(port).result()  # its files must not be left as a trial wrote them
+    return judged
 
 
 def _recording(experiment: Experiment, job: Job) -> "list[Trace]":

@@ -126,6 +126,7 @@ class ExperimentResult:
     remarks: tuple[str, ...] = ()  # on the random streams and the recording
     curves: tuple[Curve, ...] = ()
     coverage: Coverage = Coverage()
+    same_draws: bool = False  # the port was given R's random draws
     is_listed: bool = False  # the user chose the values
     left_out: tuple[NotCompared, ...] = ()  # R's results that were not asked for, ignored or borrowed
     only_python: tuple[str, ...] = ()  # what only the port shows, each with its place

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from rparity.draw_log import DrawLog, Served
 from rparity.values.model import Opaque, Value
 
 # "asked" is an expression or an earlier assignment that the configuration lists.
@@ -102,6 +103,8 @@ class Trace:
     peak_bytes: int = 0
     has_outputs: bool = True  # False for a recording of format 1, which holds variables alone
     excused: tuple[str, ...] = ()  # errors of the port's statements that a borrowed value replaces
+    draws: DrawLog | None = None  # R's, under same_draws
+    served: Served | None = None  # what the port was given of them
 
     @cached_property
     def observations(self) -> Mapping[str, Event]:

@@ -23,6 +23,13 @@ _MULTIPLIERS = _powers[50:]
 _OFFSETS = np.cumsum(_powers, dtype=np.uint32)[49:-1] + np.uint32(1)
 
 
+def kinds_of(code: int) -> dict[str, str]:
+    """The arguments of `Rng` that the first element of `.Random.seed` stands for."""
+    if code % 10000 not in _CODES:
+        raise NotPortedError(f"Only {' and '.join(KINDS)} are ported, with normals by inversion.")
+    return {"kind": _CODES[code % 10000], "sample_kind": "Rejection" if code >= 10000 else "Rounding"}
+
+
 class Rng:
     """A random stream of its own, for the `rng=` argument. The arguments are those of `set_seed`."""
 
@@ -38,12 +45,10 @@ class Rng:
     def from_random_seed(cls, random_seed: ArrayLike) -> "Rng":
         """The stream that goes on from R's `.Random.seed`."""
         code, *words = np.asarray(random_seed, np.int64).ravel().tolist() or [0]
-        if (kind := _CODES.get(code % 10000)) is None:
-            raise NotPortedError(f"Only {' and '.join(KINDS)} are ported, with normals by inversion.")
-        rng = cls(0, "Rejection" if code >= 10000 else "Rounding", kind=kind)
+        rng = cls(0, **kinds_of(code))
         if len(words) != len(rng.random_seed):
             raise RexactError(
-                f"A state of {kind} has {len(rng.random_seed) + 1} numbers, not {len(words) + 1}."
+                f"A state of {rng.kind} has {len(rng.random_seed) + 1} numbers, not {len(words) + 1}."
             )
         rng._state[-len(words) :] = np.array(words).astype(np.uint32)
         return rng

@@ -19,6 +19,8 @@ Entry = Experiment | Function
 _EXPERIMENT_KEYS = (
     *("r", "python", "values", "compare", *RULE_KEYS, "up_to", "use_r", "ignore", "sample_kind", "collation"),
     *(
+        "same_draws",
+        "by_column",
         "seeds",
         "hold_seeds",
         "timeout",
@@ -102,7 +104,11 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
         table.refuse("timeout", "above 0")
     if "hold_seeds" in table and "seeds" not in table:
         table.refuse("seeds", "set for hold_seeds to have any effect")
-    if requests and "ignore" in table:
+    if (same_draws := table.flag("same_draws")) and "seeds" in table:
+        table.refuse("seeds", "left out with same_draws, which judges one run exactly")
+    if "by_column" in table and not same_draws:
+        table.refuse("same_draws", "set for by_column to have any effect")
+    if requests and "ignore" in table and not same_draws:
         table.refuse("ignore", "left out where the values are listed, since only those are judged")
     sample_kind = table.text("sample_kind", Experiment.sample_kind)
     experiment = Experiment(
@@ -115,6 +121,8 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
         up_to={value: read_up_to(up_to, value) for value in up_to.content},
         use_r=tuple(dict.fromkeys((*table.texts("use_r"), *borrowed))),
         ignore=table.texts("ignore"),
+        same_draws=same_draws,
+        by_column=table.texts("by_column"),
         sample_kind=table.check_choice("sample_kind", sample_kind, SAMPLE_KINDS),
         collation=collation,
         seeds=table.count("seeds", 1, least=2, most=MAX_SEEDS),

@@ -32,6 +32,8 @@ class Experiment:
     up_to: Mapping[str, frozenset[str]] = field(default_factory=dict)
     use_r: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()  # names, and places such as "port.py:12"
+    same_draws: bool = False
+    by_column: tuple[str, ...] = ()  # the port's files and places whose arrays of draws are filled by column
     sample_kind: str = "Rejection"
     collation: str = "en_US"
     seeds: int = 1

@@ -7,14 +7,21 @@ from rparity.trace import Event, Trace
 
 OTHER_GENERATOR = (
     "R drew random numbers, and the port does not use R's generator, so equal seeds give other numbers. "
-    "rexact has it (set_seed, runif, rnorm, sample, random_forest); or borrow R's draws with --use-r; "
-    "or judge over --seeds."
+    "--same-draws gives the port R's very numbers. Or draw from rexact (set_seed, rnorm, sample, "
+    "random_forest); or borrow R's values with --use-r; or judge over --seeds."
 )
 PARTED = (
     "The two generators are in different states here: the port has drawn more or fewer numbers from rexact "
     "(a draw from numpy does not count), or has another seed or sampler."
 )
-UNSEEDED = "R drew random numbers without set.seed(), so its own result changes from run to run."
+UNSEEDED = (
+    "R drew random numbers without set.seed(), so its own result changes from run to run. "
+    "--same-draws gives the port those of this run."
+)
+LEFT_ALONE = (
+    "Some of the port's draws are not R's, so what depends on them cannot be exact. "
+    "Use rexact's models; or borrow R's values with --use-r; or judge over --seeds."
+)
 
 
 class Checkpoint(NamedTuple):
@@ -32,6 +39,8 @@ def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> st
     """`matched_draws` are the steps whose draws the port has reproduced or borrowed."""
     if point.r.origin.last_draw is None or point.r.origin.last_draw in matched_draws:
         return None
+    if python.served and not python.final_stream:
+        return LEFT_ALONE if python.served.left_alone else None
     if have_parted(point):
         return PARTED
     if point.r.origin.stream is not None and "rexact" in python.versions:

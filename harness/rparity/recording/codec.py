@@ -5,9 +5,10 @@ import json
 import zipfile
 from dataclasses import replace
 
+from rparity.draw_log import DrawLog, Site
 from rparity.recording.value_codec import CONTENTS, Encoder, Json, decode_value
 from rparity.trace import Event, Origin, Place, Step, Trace
-from rparity.values.model import Opaque, leaves
+from rparity.values.model import Array, Opaque, leaves, plain
 
 # The others describe the run's own machine, or are in the index.
 _PLAIN_FIELDS = ("warnings", "versions", "setting", "final_stream", "sampled", "peak_bytes")
@@ -26,7 +27,18 @@ def encode(trace: Trace, encoder: Encoder) -> Json:
         ],
         "steps": [(step.line, step.seconds, step.location) for step in trace.steps],
         **{field: getattr(trace, field) for field in _PLAIN_FIELDS},
+        **({"draws": _encoded_draws(trace.draws, encoder)} if trace.draws else {}),
     }
+
+
+def _encoded_draws(log: DrawLog, encoder: Encoder) -> Json:
+    return {"sites": log.sites, "numbers": encoder.value(plain("number", log.numbers))}
+
+
+def _draws(draws: Json, archive: zipfile.ZipFile) -> DrawLog:
+    numbers = decode_value(draws["numbers"], archive)
+    assert isinstance(numbers, Array)
+    return DrawLog(tuple(Site(*site) for site in draws["sites"]), numbers.data)
 
 
 def decode(content: bytes, script: str = "") -> list[Trace]:
@@ -42,9 +54,10 @@ def _trace(trace: Json, archive: zipfile.ZipFile, script: str) -> Trace:
         if has_outputs
         else _from_format_1(trace, archive, script)
     )
-    plain: Json = {field: trace[field] for field in _PLAIN_FIELDS} | {"warnings": tuple(trace["warnings"])}
+    fields: Json = {field: trace[field] for field in _PLAIN_FIELDS} | {"warnings": tuple(trace["warnings"])}
+    fields["draws"] = _draws(trace["draws"], archive) if "draws" in trace else None
     return Trace(
-        tuple(events), tuple(Step(*step) for step in trace["steps"]), has_outputs=has_outputs, **plain
+        tuple(events), tuple(Step(*step) for step in trace["steps"]), has_outputs=has_outputs, **fields
     )
 
 

@@ -90,6 +90,7 @@ def source_of(experiment: Experiment, job: Job) -> Source:
         "collation": job.collation,
         "seeds": job.runs,
         "hold_seeds": job.hold_seeds,
+        **({"same_draws": True} if job.logs_draws else {}),
     }
     own_models = experiment.root.glob(f"{OWN_MODELS}.R")
     declared = (job.script.path, *job.script.includes, *own_models, *experiment.inputs)

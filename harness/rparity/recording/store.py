@@ -91,6 +91,8 @@ def _summaries(first: Trace, encoded: Sequence[Json]) -> dict[str, str]:
             )
             runs = [run["events"][position : position + 1] for run in encoded]
             lines[key] = f"{describe(event.value)} [{_checksum(runs)[:16]}]"
+    if first.draws:
+        lines["(random draws)"] = _checksum(encoded[0]["draws"])[:16]
     return lines | {"(all events)": _checksum([run["events"] for run in encoded])[:16]}
 
 

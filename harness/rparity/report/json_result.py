@@ -36,6 +36,7 @@ def _experiment(experiment: ExperimentResult) -> dict[str, object]:
         "not_compared": list(map(asdict, experiment.not_compared)),
         "remarks": experiment.remarks,
         "runs": experiment.runs,
+        "same_draws": experiment.same_draws,
         "r": asdict(experiment.r),
         "python": asdict(experiment.python),
     }

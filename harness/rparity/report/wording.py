@@ -118,6 +118,9 @@ def summary(result: Result) -> str:
         if result.experiments[0].values or len(result.experiments) > 1
     ):
         sentences.append(f"{counted(broken, 'experiment')} could not be judged.")
+    if given := [each.name for each in result.experiments if each.same_draws]:
+        which = f" for {some(given)}" if len(result.experiments) > 1 else ""
+        sentences.append(f"This holds{which} given the same draws.")
     if result.functions:
         sentences.append(probes.overview(result.functions))
     if result.not_run:
@@ -140,7 +143,7 @@ def sides(experiment: ExperimentResult) -> dict[str, Side]:
 def over_seeds(experiment: ExperimentResult) -> str:
     """Follows the names of the two scripts."""
     if experiment.runs == 1:
-        return ""
+        return ", given the same draws." if experiment.same_draws else ""
     return f", over {experiment.runs} seeds. The values, times and points shown are the first run's."
 
 

@@ -55,4 +55,5 @@ def _job(
         watch_files=watch_files,
         interpreter=experiment.interpreter,
         given=given,
+        logs_draws=experiment.same_draws and side == "R",
     )

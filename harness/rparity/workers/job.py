@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rparity.draw_log import Replay
 from rparity.rules import Selector
 from rparity.scripts.model import Language, Script
 
@@ -27,6 +28,8 @@ class Job:
     watch_files: bool = False
     interpreter: Path | None = None
     given: tuple[Mapping[str, "Value"], ...] = ()  # for each run, variables that exist before it starts
+    logs_draws: bool = False
+    replay: Replay | None = None  # R's draws, for the port
 
     @property
     def side(self) -> Language:

@@ -42,6 +42,7 @@ from rparity.workers.python.streams import (
     Rewind,
     Streams,
     current_stream,
+    give_draws,
     is_library,
     preload_rexact,
     rewinding_to,
@@ -124,6 +125,7 @@ class PythonScript:
         self._taps = vars(builtins)[TAPS] = Taps(self._finder, self._job.everything)
         vars(builtins).update(BUILTINS if self.script.is_document else {})
         self._helpers.install()
+        self._dealer = self._job.replay and give_draws(self._job.replay, self.script, self._helpers.labels)
         self._files = FileLog()
         sys.addaudithook(self._note_open)
         sys.stdin = _NoInput()
@@ -258,7 +260,15 @@ class PythonScript:
             if isinstance(version := getattr(sys.modules.get(name), "__version__", None), str):
                 versions[name] = version
         setting = {"platform": f"{platform.machine()}-{sys.platform}"}
-        return replace(trace, versions=versions, setting=setting, files=files, excused=tuple(self._excused))
+        served = self._dealer.finish() if self._dealer else None
+        return replace(
+            trace,
+            served=served,
+            versions=versions,
+            setting=setting,
+            files=files,
+            excused=tuple(self._excused),
+        )
 
 
 def _is_cheap(thing: object) -> bool:

@@ -12,6 +12,7 @@ from rpy2 import rinterface
 from rpy2.rinterface_lib import callbacks
 from rpy2.rinterface_lib.embedded import RRuntimeError
 
+from rparity.draw_log import DrawLog, Site
 from rparity.errors import ParityError
 from rparity.rules import Selector
 from rparity.scripts.loading import load_script
@@ -55,6 +56,8 @@ class RScript:
         self._r["watch_connections"](self._file_callback)
         for hook in ("refuse_prompts", "watch_variables", "watch_sourcing", "allow_global_handlers"):
             self._r[hook]()
+        if job.logs_draws:
+            self._r["watch_draws"]()
         if job.runs > 1:
             self._r["watch_simulation"]()
             self._r["compile_hooks"]()
@@ -233,8 +236,19 @@ class RScript:
             versions=dict(zip(found["packages"], found["versions"], strict=True)),
             setting={"platform": found["platform"][0], **setting},
             sampled=found["sampled"][0],
+            draws=self._draw_log() if self._job.logs_draws else None,
             files=self._files.summary(found["skipped"]),
         )
+
+    def _draw_log(self) -> DrawLog:
+        texts, calls = self._r["draw_log"]()
+        sites = []
+        for law, code, step, is_optional in (text.split(_FIELD) for text in texts):
+            location = self.script.label
+            if int(step):
+                location = self.script.position(self.statements[int(step) - 1].line).within(location)
+            sites.append(Site(law, code, int(step) - 1, location, is_optional == "TRUE"))
+        return DrawLog(tuple(sites), numbers(calls))
 
 
 def _items(text: str) -> tuple[str, ...]:

@@ -1,0 +1,208 @@
+"""Deals R's draws to the port, in R's order, and notes where the two sides part.
+
+Each draw is made afresh, from the state that R had and with the port's own parameters.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rparity.draw_log import Call, Draw, Parting, Replay, Rescaling, Served, Site
+from rparity.workers.python.draws.callers import Caller
+from rparity.workers.python.draws.parameters import canonical, differences, may_be_rescaled, window
+from rparity.workers.python.draws.variates import (
+    SAMPLERS,
+    Request,
+    Stream,
+    described,
+    parameter_names,
+    stream_at,
+    variates,
+)
+
+
+class NoCounterpart(Exception):
+    """R makes no such draw, so the port's own generator must."""
+
+
+class Dealer:
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.served = Served()
+        self._calls = replay.log.calls()
+        self._call: Call | None = None
+        self._used = 0  # of the present call's draws, over all its repeats
+        self._stream = Stream(0)
+        self._last: tuple[Request, Caller] | None = None
+        self._is_lost = False  # the port's draws can no longer be lined up with R's
+        self._advance()
+
+    def deal(self, request: Request, caller: Caller) -> Any:
+        if not request.count:
+            return np.empty(0, int if request.law in SAMPLERS else float)
+        pieces, done = [], 0
+        while done < request.count and (call := self._counterpart(request, caller, done)):
+            pieces.append(self._deal_from(call, request, caller, done))
+            done += len(pieces[-1])
+        if done < request.count:
+            rest = window(request.law, request.parameters, done, request.count - done, request.count)
+            pieces.append(
+                variates(
+                    request.law,
+                    request.count - done,
+                    rest,
+                    self._stream,
+                )
+            )
+        self.served.count += request.count
+        self.served.places[caller.location] = caller.code
+        self._last = request, caller
+        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+
+    def finish(self) -> Served:
+        while self._call and not self._used and self._is_optional(self._call):
+            self._advance()
+        if self._call and self._used:
+            self._part_midway(self._call)
+        elif self._call:
+            self._part("R draws here, and the port has made its last draw.", self._call, None)
+        return self.served
+
+    def _advance(self) -> None:
+        self._used = 0
+        while (call := next(self._calls, None)) and call.site is None:
+            self._stream = stream_at(call.parameters[0])
+        self._call = call
+
+    def _is_optional(self, call: Call) -> bool:
+        return _site(call).is_optional or _site(call).step in self.replay.optional_steps
+
+    def _counterpart(self, request: Request, caller: Caller, done: int) -> Call | None:
+        """R's call for the request's next draws, passing over those that the port need not make."""
+        if self._is_lost:
+            return None
+        passed = None
+        while (
+            (call := self._call)
+            and not self._used
+            and self._is_optional(call)
+            and not _fits(call, request, done)
+        ):
+            passed = passed or (call if _family(_law(call)) == _family(request.law) else None)
+            for _ in range(call.times):
+                variates(_site(call).law, call.count, call.parameters, self._stream)
+            self._advance()
+        if call and _law(call) == request.law and _has_room(call, self._used, request, done):
+            return call
+        if not (call or passed or done or caller.location in self.served.places):
+            raise NoCounterpart
+        self._is_lost = True
+        if call and self._used % call.count and _law(call) != request.law:
+            self._part_midway(call)
+        else:
+            self._part(_mismatch(passed or call, request), passed or call, (request, caller))
+        return None
+
+    def _deal_from(self, call: Call, request: Request, caller: Caller, done: int) -> Any:
+        law, site = request.law, _site(call)
+        count = (
+            call.count if law == "sample" else min(request.count - done, call.count * call.times - self._used)
+        )
+        r = window(law, canonical(site.law, call.parameters)[1], self._used, count, call.count)
+        python = list(window(law, request.parameters, done, count, request.count))
+        for position, element in differences(law, r, tuple(python)).items():
+            problem = f"The {parameter_names(law)[position]} differs."
+            if not may_be_rescaled(law, position, r, tuple(python)):
+                self._part(problem, call, (request, caller), done + element, self._used + element)
+            elif (rescaling := Rescaling(caller.location, site, position)) == self.replay.forced:
+                python[position] = r[position]
+            elif rescaling not in self.served.rescalings:
+                self.served.rescalings[rescaling] = _parting(problem, call, (request, caller))
+        if request.rows:
+            by_row = self.served.by_row
+            by_row[caller.location] = by_row.get(caller.location) or call.count not in (1, request.rows)
+        is_cut = law == "sample" and request.count > count
+        whole = variates(law, request.count, tuple(python), self._stream.copy()) if is_cut else None
+        drawn = variates(law, count, tuple(python), self._stream)
+        self._used += count
+        if self._used == call.count * call.times:
+            self._advance()
+        return whole if is_cut else drawn
+
+    def _part_midway(self, call: Call) -> None:
+        made = self._used % call.count
+        problem = (
+            f"The size differs: the port makes only {made:,} of these {call.count:,} draws."
+            if made
+            else f"R makes this call {call.times:,} times running, the port {self._used // call.count:,}."
+        )
+        self._part(problem, call, self._last)
+
+    def _part(
+        self, problem: str, call: Call | None, port: tuple[Request, Caller] | None, *elements: int
+    ) -> None:
+        if not self.served.parting:
+            where = f"They part after {self.served.count + sum(elements[:1]):,} of the port's draws."
+            self.served.parting = _parting(f"{problem} {where}", call, port, *elements)
+
+
+def _site(call: Call) -> Site:
+    assert call.site
+    return call.site
+
+
+def _law(call: Call) -> str:
+    return canonical(_site(call).law, call.parameters)[0]
+
+
+def _family(law: str) -> str:
+    return "sample" if law in SAMPLERS else law
+
+
+def _has_room(call: Call, used: int, request: Request, done: int) -> bool:
+    """One side may draw in bulk what the other draws in a loop, but two calls may not overlap in part."""
+    rest, begun = request.count - done, used % call.count
+    if request.law == "sample":
+        return rest == call.count or (request.may_be_cut and rest > call.count)
+    if begun or (not done and rest <= call.count):
+        return rest <= call.count - begun
+    return rest >= call.count * call.times or not rest % call.count
+
+
+def _fits(call: Call, request: Request, done: int) -> bool:
+    law, parameters = canonical(_site(call).law, call.parameters)
+    if law != request.law or not _has_room(call, 0, request, done):
+        return False
+    r, python = (
+        window(law, parameters, 0, 1, call.count),
+        window(law, request.parameters, done, 1, request.count),
+    )
+    return all(may_be_rescaled(law, position, r, python) for position in differences(law, r, python))
+
+
+def _mismatch(call: Call | None, request: Request) -> str:
+    if call is None:
+        return "The port draws here, and R has made its last draw."
+    if _law(call) == request.law:
+        return "The size or a parameter differs." if _site(call).is_optional else "The size differs."
+    if _family(_law(call)) == _family(request.law):
+        return (
+            "The size differs."
+            if 1 in (call.count, request.count)
+            else "One side replaces what it draws, and the other does not."
+        )
+    return "The distribution differs, or the order of the draws does."
+
+
+def _parting(problem: str, call: Call | None, port: tuple[Request, Caller] | None, *elements: int) -> Parting:
+    r = python = None
+    theirs, ours = elements or (0, 0)
+    if call:
+        site = _site(call)
+        r = Draw(
+            site.location, site.code, described(site.law, call.count, call.parameters, ours % call.count)
+        )
+    if port:
+        request, caller = port
+        python = Draw(caller.location, caller.code, described(*request[:3], theirs))
+    return Parting(problem, r, python)

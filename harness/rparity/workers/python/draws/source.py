@@ -1,0 +1,60 @@
+"""R's draws in the shapes that Python's generators give."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rparity.draw_log import is_at
+from rparity.workers.python.draws.callers import Caller
+from rparity.workers.python.draws.dealer import Dealer
+from rparity.workers.python.draws.variates import InvalidParameters, Request, vector
+
+_COUNTS = ("binom", "pois", "geom", "nbinom", "hyper")
+
+
+class Source:
+    """Takes the place of a generator, for one call."""
+
+    def __init__(self, dealer: Dealer, caller: Caller) -> None:
+        self._dealer = dealer
+        self._caller = caller
+        self._by_column = any(is_at(caller.location, entry) for entry in dealer.replay.by_column)
+
+    def draw(self, law: str, size: Any, *parameters: Any) -> Any:
+        """Parameters broadcast, and no size means one draw for each, as in numpy."""
+        arrays = [np.asarray(each, float) for each in parameters]
+        if size is None and any(each.ndim for each in arrays):
+            size = np.broadcast_shapes(*(each.shape for each in arrays))
+        order: Any = "F" if self._by_column else "C"
+        vectors = (
+            np.broadcast_to(each, size).ravel(order) if each.ndim else each.reshape(1) for each in arrays
+        )
+        return self._shaped(law, size, tuple(vectors))
+
+    def positions(self, population: int, size: Any, replace: bool = True, weights: Any = None) -> Any:
+        law = "index" if replace or math.prod(shape_of(size)) == 1 else "sample"
+        return self._shaped(law, size, (vector(population), *([] if weights is None else [vector(weights)])))
+
+    def permutation(self, length: int) -> Any:
+        request = Request("index" if length == 1 else "sample", length, (vector(length),), may_be_cut=True)
+        return self._dealer.deal(request, self._caller)
+
+    def multinomial(self, trials: int, weights: Any, size: Any) -> Any:
+        request = Request("multinom", math.prod(shape_of(size)), (vector(trials), vector(weights)))
+        return self._dealer.deal(request, self._caller).reshape(*shape_of(size), len(weights))
+
+    def _shaped(self, law: str, size: Any, parameters: tuple[Any, ...]) -> Any:
+        shape = shape_of(size)
+        long_sides = [side for side in shape if side > 1]
+        rows = long_sides[-1] if len(long_sides) > 1 and not self._by_column else 0
+        drawn = self._dealer.deal(Request(law, math.prod(shape), parameters, rows), self._caller)
+        if law in _COUNTS:
+            if np.isnan(drawn).any():
+                raise InvalidParameters("A count cannot be drawn where a parameter is missing.")
+            drawn = drawn.astype(np.int64)
+        return drawn.item() if size is None else drawn.reshape(shape, order="F" if self._by_column else "C")
+
+
+def shape_of(size: Any) -> tuple[int, ...]:
+    return () if size is None else (size,) if type(size) is int else np.broadcast_shapes(size)
