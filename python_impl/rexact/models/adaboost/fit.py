@@ -45,7 +45,7 @@ class AdaBoost:
         """The votes for the second class less those for the first."""
         frame = self.design.frame(newdata)
         scores = np.zeros(frame.size)
-        for _ in self._poll(frame, scores, np.zeros(frame.size, bool)):
+        for _ in self._staged_errors(frame, scores, np.zeros(frame.size, bool)):
             pass
         return scores
 
@@ -54,7 +54,7 @@ class AdaBoost:
         frame, truth = self.design.frame(newdata), self._truth(newdata, y)
         if len(truth) != frame.size:
             raise RexactError(f"The new data have {frame.size} rows, but y has {len(truth)} values.")
-        return np.fromiter(self._poll(frame, np.zeros(frame.size), truth), np.float64)
+        return np.fromiter(self._staged_errors(frame, np.zeros(frame.size), truth), np.float64)
 
     def summary(self) -> Summary:
         """The model, and each learner's error and vote at up to ten evenly spaced rounds."""
@@ -79,7 +79,7 @@ class AdaBoost:
             lines["test"] = rounds, self.error_rates(newdata, y)
         return curves(lines, "rounds", "Error", ax)
 
-    def _poll(self, frame: Frame, scores: Doubles, truth: Flags) -> Iterator[float]:
+    def _staged_errors(self, frame: Frame, scores: Doubles, truth: Flags) -> Iterator[float]:
         for vote, said in zip(self.votes.tolist(), self.committee.classify(frame), strict=True):
             yield cast_vote(scores, vote, said, truth)
 
