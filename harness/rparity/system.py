@@ -253,4 +253,4 @@ def in_confined_fork(work: Callable[[], Answer], seconds: float) -> Answer | Non
         os.close(reading)
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
-    return pickle.loads(answer) if answer else None  # type: ignore[no-any-return]
+    return pickle.loads(answer) if answer else None

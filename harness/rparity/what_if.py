@@ -2,24 +2,27 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from rparity.errors import ParityError
+from rparity.errors import ParityError, message_of
 from rparity.explain.causes import blamed_stage, cause_hints, parting_hint
 from rparity.explain.gaps import gap_between, gap_to_python, is_same
+from rparity.explain.streams import OTHER_GENERATOR, UNSEEDED
 from rparity.judging.experiment import Judge
 from rparity.judging.value import Case
 from rparity.pairing.contents import is_telling
 from rparity.pairing.results import shown_variables
+from rparity.pairing.shared_names import shared_parts
 from rparity.result import ExperimentResult, Shown, ValueResult
 from rparity.running.process import Worker
 from rparity.scripts.model import Script
 from rparity.trace import Event, Trace
 from rparity.values.display import shorten
-from rparity.values.model import Frame
+from rparity.values.model import Frame, Items, Value
 from rparity.workers.replay import Change, Findings, Stage, Subject
 from rparity.workers.runs import investigate_subject
 
@@ -36,20 +39,49 @@ def with_causes(
     scripts: Mapping[str, Script],
     seconds: float,
 ) -> ExperimentResult:
-    deadline = time.monotonic() + seconds
+    try:
+        return _with_causes(result, judge, workers, scripts, time.monotonic() + seconds)
+    except Exception as error:  # not even a fault of ours may change the verdict
+        return replace(result, remarks=(*result.remarks, f"No cause was sought: {message_of(error)}"))
+
+
+def _with_causes(
+    result: ExperimentResult,
+    judge: Judge,
+    workers: Mapping[str, Worker],
+    scripts: Mapping[str, Script],
+    deadline: float,
+) -> ExperimentResult:
     failures = [
         value
         for value in result.values
         if value.verdict == "fail" and judge.cases[value.name].comparison.differs
     ]
+    # With other draws, no argument can make the two agree.
+    failures = [
+        value for value in failures if judge.cases[value.name].stream_hint not in (OTHER_GENERATOR, UNSEEDED)
+    ]
     failures.sort(key=lambda value: (value is not result.first_divergence, bool(value.follows)))
     waiting, explained = failures[:_MOST_VALUES], {}
+    short_hits: dict[object, list[tuple[str, _Inquiry]]] = defaultdict(list)
     while waiting and (left := deadline - time.monotonic()) > 0.05:
         value = waiting.pop(0)
         share = left * (0.6 if any(not each.follows for each in waiting) else 1)
-        explained[value.name], is_found = _Inquiry(judge, value, scripts).answer(workers, share, left)
+        inquiry = _Inquiry(judge, value, scripts)
+        explained[value.name], is_found = inquiry.answer(workers, share, left)
         if is_found:
             waiting = [each for each in waiting if each.follows != value.name]
+        for side, cause in inquiry.causes.items() if not is_found else ():
+            # One change that gives several short numbers is no chance hit.
+            hits = short_hits[
+                side, cause and tuple((each.text, each.function, each.line) for each in cause.changes)
+            ]
+            hits += [(value.name, inquiry)] if cause else []
+            if len(hits) > 1 and is_telling(Items(tuple(each.target(side) for _, each in hits))):
+                name, first = hits[0]
+                explained[name] = (
+                    first.explained(explained[name], [side]) if len(hits) == 2 else explained[name]
+                )
     return replace(result, values=tuple(explained.get(value.name, value) for value in result.values))
 
 
@@ -63,10 +95,11 @@ class _Inquiry:
             {"R": match.r, "Python": match.python},
             {"R": judge.r, "Python": judge.python},
         )
-        rule, is_whole = self._case.request.rule, match.is_result
+        rule = self._case.request.rule
+        unshared = None if match.is_result else shared_parts(match.r.value, match.python.value, rule)[1]
         self._gaps = {
-            "R": partial(gap_to_python, match.python.value, rule, is_whole),
-            "Python": partial(gap_between, match.r.value, rule=rule, is_whole=is_whole),
+            "R": partial(gap_to_python, match.python.value, rule, unshared),
+            "Python": partial(gap_between, match.r.value, rule=rule, unshared=unshared),
         }
 
     def answer(self, workers: Mapping[str, Worker], seconds: float, most: float) -> tuple[ValueResult, bool]:
@@ -74,21 +107,31 @@ class _Inquiry:
             r, python = threads.map(
                 lambda side: self._ask(workers.get(side), side, seconds, most), ("R", "Python")
             )
+        self.causes = {"R": r.cause, "Python": python.cause}
         # Among many trials, one is bound to hit a short number.
-        causes = [
-            each.cause if is_telling(target) else None
-            for each, target in ((r, self._case.python), (python, self._case.r))
-        ]
-        hints = tuple(cause_hints(causes[0], causes[1], self._case.comparison.largest, self._place_of))
-        is_found = bool(hints)
-        if not is_found:
-            hints = (*self._value.hints, *filter(None, [parting_hint(r.locals, python.locals)]))
-        value = replace(self._value, hints=hints)
+        is_sure = [side for side in self.causes if is_telling(self.target(side))]
+        value = self.explained(self._value, is_sure)
+        is_found = value is not self._value
+        if not is_found and (hint := parting_hint(r.locals, python.locals)):
+            value = replace(value, hints=(*value.hints, hint))
         for side, own, other in (("R", r, python), ("Python", python, r)):
             frame = self._case.r if side == "R" else self._case.python
             if blamed := blamed_stage(own.stages, other.stages, frame, self._case.comparison, self._case.r):
                 value = self._at_stage(value, side, *blamed)
         return value, is_found
+
+    def explained(self, value: ValueResult, sides: Collection[str]) -> ValueResult:
+        """Once a cause is known, no tolerance is offered. The values alone may still add to it."""
+        r, python = (self.causes[side] if side in sides else None for side in ("R", "Python"))
+        if not (hints := tuple(cause_hints(r, python, self._case.comparison.largest, self._place_of))):
+            return value
+        says_more = python is None or self._case.comparison.mismatches
+        return replace(
+            value, hints=(*hints, *(hint for hint in value.hints if says_more and "--" not in hint))
+        )
+
+    def target(self, side: str) -> Value:
+        return self._case.python if side == "R" else self._case.r
 
     def _ask(self, worker: Worker | None, side: str, seconds: float, most: float) -> Findings:
         if worker is None or (subject := self._subject(side, seconds)) is None:
@@ -142,7 +185,7 @@ class _Inquiry:
         is_odd_name = side == "R" and made.action == "assigned"
         return Subject(
             tuple(trace.steps[step].statement for step in sorted(steps)),
-            made.expression if output else f"`{name}`" if is_odd_name else name,
+            made.expression if made.action in ("shown", "written") else f"`{name}`" if is_odd_name else name,
             output,
             frozenset(edited),
             partial(is_same, event.value),
@@ -158,7 +201,8 @@ class _Inquiry:
 
     def _at_stage(self, value: ValueResult, side: str, stage: Stage, deed: str) -> ValueResult:
         trace, name = self._traces[side], self._events[side].name
-        made = (each for each in trace.events if each.name == name and each.action == "assigned")
+        made = [each for each in trace.events if each.name == name and each.action == "assigned"]
+        is_several = len(made) > 1
         place = next(
             each.place for each in made if trace.steps[each.origin.step].statement == stage.statement
         )
@@ -169,16 +213,16 @@ class _Inquiry:
             location=str(place),
         )
         told = f"{place}{f', at {shorten(stage.text, 100)},' if stage.text else ''} {deed}."
-        value = replace(value, details=(*value.details, told))
+        value = replace(value, details=(*value.details, told)) if stage.text or is_several else value
         return replace(value, r=shown) if side == "R" else replace(value, python=shown)
 
 
 def _source_of(trace: Trace, event: Event) -> int | None:
-    """The event whose statement computed the value. A statement that writes a file is never run again."""
+    """The event that computed the value. Of a statement that writes, only the expression runs again."""
     position = next((at for at, each in enumerate(trace.events) if each.place is event.place), None)
     if position is None or event.action != "written":
         return position if position is None else shown_variables(trace).get(position, position)
-    return next((at for at in event.inputs if trace.events[at].name == event.expression), None)
+    return next((at for at in event.inputs if trace.events[at].name == event.expression), position)
 
 
 def _steps_behind(trace: Trace, position: int, seconds: float) -> set[int]:

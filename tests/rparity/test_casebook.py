@@ -12,9 +12,10 @@ CASES = {path.parent.name: json.loads(path.read_text()) for path in sorted(CASEB
 HINTS = {
     "caret_folds": "rexact",
     "collation_levels": "capitals first",
-    "column_major": 'order="F"',
+    "column_major": "order='F'",
     "forest_close_rmse": "rexact",
-    "forest_defaults": "rexact",
+    "fivenum_hinges": "averaged_inverted_cdf",
+    "glm_penalty": "penalty=None",
     "index_base": "one place after",
     "na_skipped": "skipna=False",
     "na_vs_nan": "R has NA or NaN where Python has a value",
@@ -24,8 +25,9 @@ HINTS = {
     "rng_sample_kind": "rexact",
     "round_digits": "rexact.round()",
     "sd_ddof": "ddof=1",
-    "timezone_shift": "time zone",
+    "timezone_shift": "tz = ",
     "tiny_p_value": "sf()",
+    "wilcox_wrong_test": "paired = TRUE",
 }
 
 
@@ -33,7 +35,11 @@ def check(project, name, port, *options):
     case = CASES[name]
     rtol = ["--rtol", case["rtol"]] if "rtol" in case else []
     scripts = CASEBOOK / name / "original.R", CASEBOOK / name / port
-    return project.rparity("check", *scripts, "--compare", ",".join(case["compare"]), *rtol, *options)
+    # A cause must be found however busy the machine is. Where there is none, the search is cut short.
+    patience = ["--what-if", 60 if name in HINTS else 1]
+    return project.rparity(
+        "check", *scripts, "--compare", ",".join(case["compare"]), *rtol, *patience, *options
+    )
 
 
 def test_all_thirty_cases_are_here():

@@ -38,7 +38,7 @@ def test_the_first_divergence_leads_and_comparison_goes_on(project):
         "      R      | z <- sd(x)",
         "      Python | z = x.std()",
         "      R 2.160247   Python 1.870829   relative difference 0.13 (allowed 1e-09)",
-        "      Python / R = sqrt(3/4): sd() divides by n - 1, numpy by n. Pass ddof=1.",
+        "      With ddof=1 in std(), the port gives R's result.",
         "FAIL  a   original.R:3  port.py:6   (comes after z)",
         "      R 1.080123   Python 0.9354143   relative difference 0.13 (allowed 1e-09)",
     ]

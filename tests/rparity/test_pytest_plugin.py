@@ -18,7 +18,7 @@ def test_each_value_is_a_test_and_each_script_runs_once(pytester, options):
     Project(pytester.path).experiment(ORIGINAL, PORT, VALUES)
     result = pytester.runpytest_subprocess("rparity.toml", *options)
     result.assert_outcomes(passed=2, failed=1)
-    result.stdout.fnmatch_lines(["*Pass ddof=1*", "FAILED rparity.toml::demo::spread*"])
+    result.stdout.fnmatch_lines(["*ddof=1*", "FAILED rparity.toml::demo::spread*"])
     assert (pytester.path / "r.log").read_text() == "ran\n"
 
 
@@ -47,7 +47,7 @@ def test_an_experiment_that_cannot_be_judged_fails(pytester):
     assert project.rparity("record", "long").status == 0
     result = pytester.runpytest("rparity.toml::long", "--rparity-recorded")
     result.assert_outcomes(failed=1)
-    result.stdout.fnmatch_lines(["*Pass ddof=1*"])
+    result.stdout.fnmatch_lines(["*ddof=1*"])
     pytester.runpytest().assert_outcomes()
 
 

@@ -1,5 +1,6 @@
 """Hints for numbers that differ in a regular way."""
 
+import itertools
 import math
 from dataclasses import replace
 
@@ -63,6 +64,21 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
             shown, function = (f"sqrt({fraction})", "sd()") if power == 2 else (fraction, "var()")
             remedy = "Pass ddof=1." if ratio < 1 else f"If this is divided by {function}, pass ddof=1."
             return f"Python / R = {shown}: {function} divides by n - 1, numpy by n. {remedy}"
+    return None
+
+
+def residual_degrees_of_freedom(evidence: Evidence) -> str | None:
+    """Only a ratio of many digits is telling: 4/5 arises in many ways."""
+    ratio = _ratio(evidence)
+    if ratio is None or ratio <= 0:
+        return None
+    for power, n in itertools.product((2, 1), sorted(evidence.sample_sizes)):
+        lost = n * (1 - min(ratio, 1 / ratio) ** power)
+        k = round(lost)
+        if 1 < k < min(n / 2, 100) and abs(lost - k) < 1e-11 * n and (power == 2 or n // math.gcd(n, k) > 10):
+            fraction = f"{n - k}/{n}" if ratio < 1 else f"{n}/{n - k}"
+            shown = f"sqrt({fraction})" if power == 2 else fraction
+            return f"Python / R = {shown}: one side divides by n = {n}, and the other by n - {k}."
     return None
 
 
@@ -176,26 +192,17 @@ def near_zero(evidence: Evidence) -> str | None:
     atol = _next_power_of_ten(gaps[wrong].max())
     if not evidence.agrees_with(tolerance=replace(evidence.rule.tolerance, atol=atol)):
         return None
-    hint = f"The gaps are near zero. If they are rounding noise, --atol {atol:g} would pass."
     if ((python == 0) & (r > 0)).any() and ((r >= 0) & (r <= 1)).all():
-        return f"If these are tail probabilities, 1 - cdf() has cancelled to 0: use sf(). {hint}"
-    return hint
-
-
-def solver_tolerance(evidence: Evidence) -> str | None:
-    largest = evidence.comparison.largest
-    if evidence.numbers is None or not 0 < largest < 1e-3 or _are_whole(evidence):
-        return None
-    r, python = evidence.numbers
-    rtol = _next_power_of_ten(largest)
-    # A solver leaves every element a little off, not just one.
-    is_general = (np.abs(r - python) > 1e-13 * np.abs(r)).sum() > np.count_nonzero(r) / 2
-    if is_general and evidence.agrees_with(tolerance=replace(evidence.rule.tolerance, rtol=rtol)):
-        return (
-            f"Everything agrees to {largest:.1e}. If that is an iterative solver's tolerance or single "
-            f"precision, --rtol {rtol:g} would pass."
-        )
-    return None
+        return "If these are tail probabilities, 1 - cdf() has cancelled to 0: use sf()."
+    # Small numbers that differ in their leading digits are no noise around a zero.
+    is_noise = np.abs(r[wrong]).max() < 1e-12 * scale and (
+        np.abs(r).max() > 1e-6 or not (r.all() and python.all())
+    )
+    return (
+        f"The gaps are near zero. If they are rounding noise, --atol {atol:g} would pass."
+        if is_noise
+        else None
+    )
 
 
 def whole_numbers(evidence: Evidence) -> str | None:

@@ -10,6 +10,15 @@ from rparity.explain.evidence import Evidence
 from rparity.values.display import some
 from rparity.values.model import Array, Data, plain
 
+_POSITIONS = (
+    r"\b(which|order|match|sample|seq_along|seq_len|max\.col|grep|regexpr|findInterval|create[A-Z]|Position)"
+    r"|\$(cluster|merge|index|order|nn)"
+)
+_DECOMPOSITIONS = (
+    r"\b(prcomp|princomp|eigen|svd|qr|cmdscale|lda|factanal|cancor|poly|PCA|irlba|loadings|rotation)\b"
+)
+_CLUSTERINGS = r"(?i)kmeans|cutree|clust|pam\b|dbscan|membership|components|group_ind|cur_group|group_id"
+
 
 def _forgivable(evidence: Evidence, kind: str, finding: str) -> str | None:
     if kind in evidence.rule.up_to or not evidence.agrees_with(up_to=evidence.rule.up_to | {kind}):
@@ -18,6 +27,10 @@ def _forgivable(evidence: Evidence, kind: str, finding: str) -> str | None:
 
 
 def index_base(evidence: Evidence) -> str | None:
+    # A count that is one short is exactly 1 less too.
+    is_single = sum(pair.r.data.size for pair in evidence.comparison.pairs) == 1
+    if not evidence.may_come_from(_POSITIONS) or (is_single and not evidence.source):
+        return None
     return _forgivable(evidence, "index_base", "Python is exactly 1 less. If these are 0-based positions")
 
 
@@ -28,9 +41,10 @@ def sign(evidence: Evidence) -> str | None:
     shape = difference.pair.r.data.shape
     columns = np.unique(difference.positions % shape[1]) + 1 if len(shape) == 2 else ()
     where = f" in column {some(columns)}" if len(columns) else ""
-    return _forgivable(
+    offer = _forgivable(
         evidence, "sign", f"The sign is flipped{where}. If it is arbitrary, as an eigenvector's is"
     )
+    return offer and (offer if evidence.may_come_from(_DECOMPOSITIONS) else f"The sign is flipped{where}.")
 
 
 def row_order(evidence: Evidence) -> str | None:
@@ -50,7 +64,8 @@ def relabelled(evidence: Evidence) -> str | None:
         data = difference.pair.r.data.ravel().tolist()
         if not 2 <= len(set(data)) <= len(data) / 2 or len(difference.positions) < 2:
             return None
-    if not evidence.comparison.differences:
+    # Weekdays that are numbered otherwise form the same groups too.
+    if not evidence.comparison.differences or not evidence.may_come_from(_CLUSTERINGS):
         return None
     return _forgivable(evidence, "labels", "The same groups, under other labels. If the labels are arbitrary")
 

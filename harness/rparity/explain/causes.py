@@ -1,5 +1,6 @@
 """What the what-if trials found, in words."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -13,9 +14,6 @@ from rparity.values.model import Frame, Value
 from rparity.values.names import match_names
 from rparity.workers.replay import Cause, Change, Local, Stage
 
-# A gap that a tighter tolerance cuts to this share, or less, is the solver's.
-_SHRUNK = 0.3
-
 
 def cause_hints(
     r: Cause | None, python: Cause | None, gap: float, place_of: Callable[[str, Change], str]
@@ -23,8 +21,9 @@ def cause_hints(
     """The fix to the port leads. `gap` is the largest relative difference."""
 
     def changes(side: str, cause: Cause) -> str:
+        calls = itertools.groupby(cause.changes, lambda each: f"{each.function}(){place_of(side, each)}")
         return " and ".join(
-            f"{each.text} in {each.function}(){place_of(side, each)}" for each in cause.changes
+            f"{' and '.join(each.text for each in changes)} in {call}" for call, changes in calls
         )
 
     if python and not python.gap:
@@ -34,7 +33,7 @@ def cause_hints(
     if any(cause and not cause.gap for cause in (r, python)):
         return
     for side, cause in (("Python", python), ("R", r)):
-        if cause and cause.gap <= _SHRUNK * gap and gap < 0.01:
+        if cause:
             rtol = float(f"1e{math.floor(math.log10(gap)) + 1}")
             yield (
                 f"With {changes(side, cause)}, the gap shrinks from {gap:.1e} to {cause.gap:.1e}, so it is "

@@ -1,5 +1,6 @@
 """What a hint may look at."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,6 +24,14 @@ class Evidence:
     comparison: Comparison
     inputs: Mapping[str, Value] = field(default_factory=dict)  # R's earlier variables
     other_draws: bool = False  # the sides drew different random numbers before this value
+    source: str = ""  # R's statements behind the value, where they are known
+
+    def agree(self, r: Value, python: Value) -> bool:
+        return compare(r, python, self.rule, Address("", "")).agrees
+
+    def may_come_from(self, functions: str) -> bool:
+        """False only if R's statements are known, and match none of these."""
+        return not self.source or bool(re.search(functions, self.source))
 
     def agrees_with(self, python: Value | None = None, **changes: Any) -> bool:
         """Whether the value would pass with another Python value, or with changes to the rule."""

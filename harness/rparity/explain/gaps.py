@@ -11,10 +11,16 @@ from rparity.values.model import Value
 _SAME = Rule(Tolerance(1e-13))
 
 
-def gap_between(r: Value, python: Value, rule: Rule, is_whole: bool = True) -> float:
-    """0 if they agree, and otherwise the largest relative difference."""
-    if not is_whole:
-        r, python = shared_parts(r, python, rule)[0] or (r, python)
+def gap_between(r: Value, python: Value, rule: Rule, unshared: str | None = None) -> float:
+    """0 if they agree, and otherwise the largest relative difference.
+
+    `unshared` is what was left out of two variables that are no results. A trial may leave out no more.
+    """
+    if unshared is not None:
+        shared, left = shared_parts(r, python, rule)
+        if shared is None or left != unshared:
+            return math.inf
+        r, python = shared
     comparison = compare(r, python, rule, Address("", ""))
     return (
         0.0
@@ -29,5 +35,5 @@ def is_same(real: Value, again: Value) -> bool:
     return not compare(real, again, _SAME, Address("", "")).differs
 
 
-def gap_to_python(python: Value, rule: Rule, is_whole: bool, r: Value) -> float:
-    return gap_between(r, python, rule, is_whole)
+def gap_to_python(python: Value, rule: Rule, unshared: str | None, r: Value) -> float:
+    return gap_between(r, python, rule, unshared)

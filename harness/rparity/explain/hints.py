@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rparity.explain import arithmetic, arrangement, gaps_and_times
+from rparity.explain import arithmetic, arrangement, conventions, gaps_and_times
 from rparity.explain.evidence import Evidence
 
 Hint = Callable[[Evidence], str | None]
@@ -17,20 +17,29 @@ _MOST_ELEMENTS = 5_000_000
 _GROUPS: tuple[tuple[Hint, ...], ...] = (
     (gaps_and_times.missing_values,),
     (gaps_and_times.time_zone, gaps_and_times.day_and_month),
+    (conventions.information_criterion, conventions.profile_intervals, conventions.sample_odds_ratio),
+    (
+        conventions.mad_constant,
+        conventions.single_precision,
+        conventions.factor_codes,
+        conventions.shifted_labels,
+    ),
     (arrangement.index_base,),
     (arrangement.sign,),
     (arithmetic.degrees_of_freedom,),
+    (arithmetic.residual_degrees_of_freedom,),
     (arrangement.layout,),
     (gaps_and_times.incomplete_rows,),
+    (conventions.shape,),
     (arithmetic.shifted_lookup,),
     (arithmetic.quantile_type,),
     (arithmetic.constant_ratio,),
     (arithmetic.constant_offset,),
-    (arrangement.case_order, arrangement.other_names, arrangement.relabelled, arrangement.row_order),
+    (arrangement.case_order,),
+    (arrangement.other_names, arrangement.relabelled, arrangement.row_order),
     (arithmetic.near_zero,),
     (arithmetic.last_digit,),
     (arithmetic.whole_numbers,),
-    (arithmetic.solver_tolerance,),
 )
 
 

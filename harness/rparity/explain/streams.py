@@ -1,9 +1,13 @@
 """What the two random streams say about a difference."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rparity.trace import Event, Trace
+from rparity.values.model import single_number
+
+_MEMBER = re.compile(r"\$[\w.]+\)?$")
 
 OTHER_GENERATOR = (
     "R drew random numbers, and the port does not use R's generator, so equal seeds give other numbers. "
@@ -38,6 +42,14 @@ def have_parted(point: Checkpoint) -> bool:
 def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> str | None:
     """`matched_draws` are the steps whose draws the port has reproduced or borrowed."""
     if point.r.origin.last_draw is None or point.r.origin.last_draw in matched_draws:
+        return None
+    # A model's setting, such as fit$ntree, does not come from its draws; and through rpy2 a port has R's own.
+    is_setting = (
+        isinstance(number := single_number(point.r.value), int | float)
+        and number % 1 == 0
+        and _MEMBER.search(point.r.place.source)
+    )
+    if is_setting or any("rpy2" in event.place.source for event in python.events):
         return None
     if python.served and not python.final_stream:
         return LEFT_ALONE if python.served.left_alone else None

@@ -129,6 +129,7 @@ class Judge:
         if case.comparison.agrees and match.r.origin.last_draw == match.r.origin.step:
             self._matched_draws.add(match.r.origin.step)
         if value.verdict == "pass":
+            self._lineage.agreed(match)
             self._not_compared += [NotCompared(name, each.text) for each in case.comparison.unjudged]
         elif value.verdict == "fail":
             hint = old_sampler_hint(self.r) if case.r_misses else None
@@ -167,7 +168,12 @@ class Judge:
             if seen.origin.step < point.r.origin.step and not isinstance(seen.value, Opaque)
         ]
         hint = stream_hint(point, self.python, self._matched_draws)
-        return replace(case, inputs=dict(earlier[-_INPUTS_IN_SIGHT:]), stream_hint=hint)
+        return replace(
+            case,
+            inputs=dict(earlier[-_INPUTS_IN_SIGHT:]),
+            stream_hint=hint,
+            source=self._lineage.source_of(point.r),
+        )
 
     def _with_origins(self, values: list[ValueResult]) -> list[ValueResult]:
         matches = [self.matches[value.name] for value in values]

@@ -22,10 +22,24 @@ class Lineage:
     def __init__(self, r: Trace) -> None:
         self._r = r
         self._differing: dict[int, str] = {}
+        self._agreeing: set[Event] = set()
+        self._suspects: set[int] = set()  # computed, not known to agree, and behind a value that differs
 
     @cached_property
     def _positions(self) -> dict[Event, int]:
         return {event: position for position, event in enumerate(self._r.events)}
+
+    def agreed(self, match: Match) -> None:
+        self._agreeing.update([match.r] if match.r else [])
+
+    def source_of(self, event: Event) -> str:
+        """The latest statements behind a value."""
+        sources = (
+            self._r.ancestors([self._positions[event]]) if len(self._differing) < _MOST_TRACED else set()
+        )
+        return "\n".join(
+            [event.place.source, *(self._r.events[at].place.source for at in sorted(sources)[-20:])]
+        )
 
     def placed(self, value: ValueResult, case: Case, match: Match, may_inherit: bool) -> ValueResult:
         assert match.r is not None
@@ -38,7 +52,12 @@ class Lineage:
         is_independent = (
             bool(self._differing) and not follows and self._r.has_outputs and match.r.action != "asked"
         )
+        suspects = {
+            at for at in sources if (event := self._r.events[at]).counts and event not in self._agreeing
+        }
+        is_independent = is_independent and self._suspects.isdisjoint(suspects)
         if not is_slight:
+            self._suspects |= suspects
             # A variable that is shown stands for its assignment too.
             same = (
                 at

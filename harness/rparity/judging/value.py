@@ -25,6 +25,7 @@ class Case:
     python: Value
     inputs: Mapping[str, Value] = field(default_factory=dict)
     stream_hint: str | None = None
+    source: str = ""  # R's statements behind the value
     whole: bool = True  # False lets R's value hold parts that are not data
     with_functions: bool = False  # lets it hold functions, which are never results
 
@@ -113,7 +114,14 @@ def _hints(case: Case) -> tuple[str, ...]:
     request = case.request
     other_draws = case.stream_hint is not None
     evidence = Evidence(
-        request.name, case.r, case.python, request.rule, case.comparison, case.inputs, other_draws
+        request.name,
+        case.r,
+        case.python,
+        request.rule,
+        case.comparison,
+        case.inputs,
+        other_draws,
+        case.source,
     )
     return hints_for(evidence) or tuple(filter(None, [case.stream_hint]))
 

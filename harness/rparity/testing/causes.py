@@ -65,7 +65,8 @@ def _statements_before(module: ast.Module, call: ast.Call, function: str) -> Ite
 
 def _feeding(statements: Sequence[ast.stmt], expression: ast.expr) -> list[ast.stmt]:
     """The test's own assignments that the expression comes from. R's answers stay as they are."""
-    wanted, found = set(loaded_names(expression)), []
+    wanted = set(loaded_names(expression))
+    found: list[ast.stmt] = []
     for node in reversed(statements):
         if (
             isinstance(node, ast.Assign | ast.AugAssign)

@@ -13,6 +13,8 @@ import numpy as np
 from rparity.values.model import Array, Frame, Value
 
 MAX_LOCALS = 20_000
+_NEAR = 0.01
+_SHRUNK = 0.3  # a gap that a tighter tolerance cuts to this share, or less, is the solver's
 
 
 @dataclass(frozen=True)
@@ -96,30 +98,31 @@ def investigate(replay: Replay, subject: Subject, seconds: float) -> Findings:
     def left() -> float:
         return max(deadline - time.monotonic(), 0.001)
 
-    if not _reproduces(replay, subject, left):
+    if (value := _reproduced(replay, subject, left)) is None:
         return Findings()
     stages = tuple(_stages(replay, subject, left))
     try:
         inner = tuple(replay.locals(left() / 3))
     except TrialError:
         inner = ()
-    return Findings(_search(replay, subject, deadline), stages, inner)
+    return Findings(_search(replay, subject, deadline, subject.gap(value)), stages, inner)
 
 
-def _reproduces(replay: Replay, subject: Subject, left: Callable[[], float]) -> bool:
+def _reproduced(replay: Replay, subject: Subject, left: Callable[[], float]) -> Value | None:
     """A statement that cannot be run again is left out. The value then tells whether it was needed."""
     statements = list(subject.statements)
     while left() > 0.001:
         try:
-            return subject.is_same(replay.start(subject, statements, left()))
+            value = replay.start(subject, statements, left())
+            return value if subject.is_same(value) else None
         except TrialError as error:
             if error.statement not in statements[: -1 if subject.output else None]:
-                return False
+                return None
             statements.remove(error.statement)
-    return False
+    return None
 
 
-def _search(replay: Replay, subject: Subject, deadline: float) -> Cause | None:
+def _search(replay: Replay, subject: Subject, deadline: float, gap_as_is: float) -> Cause | None:
     def outcome(*changes: Change) -> Value | None:
         try:
             return replay.value_with(changes, (deadline - time.monotonic()) / 3)
@@ -127,13 +130,27 @@ def _search(replay: Replay, subject: Subject, deadline: float) -> Cause | None:
             return None
 
     effective: list[tuple[float, Change]] = []
-    for change in sorted(replay.changes(), key=lambda change: change.rank):
+    changes = sorted(replay.changes(), key=lambda change: change.rank)
+    tighter = [change for change in changes if change.tightens]
+    # A tight tolerance can keep a solver busy for long, and explains only a small gap.
+    for change in (each for each in changes if gap_as_is < _NEAR or not each.tightens):
         if time.monotonic() > deadline:
             break
         if (value := outcome(change)) is not None and not subject.is_same(value):
             if not (gap := subject.gap(value)):
                 return Cause((change,))
             effective.append((gap, change))
+            # So near, the rest may be a solver's.
+            for other in tighter if gap < _NEAR and not change.tightens else ():
+                if (value := outcome(change, other)) is not None and not subject.gap(value):
+                    return Cause((change, other))
+    tightened = (
+        Cause((change,), gap)
+        for gap, change in effective
+        if change.tightens and gap <= _SHRUNK * gap_as_is < math.inf
+    )
+    if cause := min(tightened, key=lambda cause: cause.gap, default=None):
+        return cause
     effective.sort(key=lambda each: (each[1].rank, each[0]))
     # The likeliest pairs first: those among the first two changes, then the first three, and so on.
     pairs = ((earlier, change) for at, (_, change) in enumerate(effective) for _, earlier in effective[:at])
@@ -144,8 +161,7 @@ def _search(replay: Replay, subject: Subject, deadline: float) -> Cause | None:
             and not subject.gap(value)
         ):
             return Cause(pair)
-    tightened = (Cause((change,), gap) for gap, change in effective if change.tightens and math.isfinite(gap))
-    return min(tightened, key=lambda cause: cause.gap, default=None)
+    return None
 
 
 def _stages(replay: Replay, subject: Subject, left: Callable[[], float]) -> Iterator[Stage]:

@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from r_values import judged
-from rparity.rules import Tolerance
+from r_values import judged, r_value
+from rparity.judging.value import Case, judge_value
+from rparity.rules import Request, Rule, Selector, Tolerance
+from rparity.values.from_python import from_python
 
 X = np.array([4.2, 5.9, 3.1, 7.4, 6.6, 5.0, 9.3])
 R_X = f"c{tuple(X.tolist())}"
@@ -44,12 +46,38 @@ def hints(code, python, **rule):
         ('as.Date(c("2024-01-11", "2024-02-02"))', pd.to_datetime(["2024-11-01", "2024-02-02"]), "swapped"),
         ('factor(c("a", "B"))', pd.Categorical(["a", "B"]), "capitals first"),
         ("c(0.1, 0.2, 0.3, 0.7)", [0.2, 0.2, 0.4, 0.7], "rexact.round()"),
-        (R_X, X * (1 + 3e-7 * np.sin(X)), "--rtol 1e-06"),
+        (R_X, X.astype(np.float32), "single precision"),
+        (f"sd({R_X}) * sqrt(6 / 4)", X.std(), "the other by n - 3"),
+        (f"mad({R_X})", 1.5 / 0.6744897501960817, "rounded 1.4826"),
+        (R_X, X[:-1], "Python lacks the last element"),
+        (f"{R_X}[-(1:2)]", X, "R lacks the first 2 elements"),
+        ("dist(c(1, 2, 4))", [[0, 1, 3], [1, 0, 2], [3, 2, 0]], "triangle"),
+        ("factor(c(10, 30, 20))", [0, 2, 1], "codes, counted from 0"),
+        ("c(`2019` = 1.5, `2020` = 2)", pd.Series({2020: 1.5, 2021: 2}), "other keys"),
         ("0", 3e-17, "--atol 1e-16"),
     ],
 )
 def test_a_known_cause_is_named(code, python, expected):
     assert expected in hints(code, python)
+
+
+@pytest.mark.parametrize(
+    ("code", "python", "source"),
+    [
+        (R_X, X * (1 + 3e-7 * np.sin(X)), ""),
+        ("12", 11, ""),
+        ("c(4, 7)", [3, 6], "counts <- table(g)"),
+        ("c(1, 1, 2, 2, 7, 7, 7)", [6, 6, 0, 0, 5, 5, 5], "day <- wday(when)"),
+        (R_X, -X, "change <- after - before"),
+        ("c(3e-11, 5e-16)", [4e-11, 6e-16], ""),
+    ],
+)
+def test_no_hint_offers_to_hide_what_may_be_a_bug(code, python, source):
+    case = Case(
+        Request("x", Selector("x"), Selector("x"), Rule()), r_value(code), from_python(python), source=source
+    )
+    result = judge_value(case)
+    assert (result.verdict, [hint for hint in result.hints if "--" in hint]) == ("fail", [])
 
 
 def test_whole_numbers_under_a_loose_rtol_are_explained():

@@ -59,8 +59,13 @@ def variants(
         if _UNTRIED.match(name) or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         current = positional[at] if isinstance(at, int) else keywords.get(name, parameter.default)
-        if name in keywords and parameter.default is not _ABSENT:
-            yield Variant(((name, _ABSENT),), f"{name} left at its default", 1)
+        if name in keywords and (default := parameter.default) is not _ABSENT:
+            is_plain = isinstance(default, str | int | float)
+            yield Variant(
+                ((name, _ABSENT),),
+                f"{name}={_spelt(default)}" if is_plain else f"{name} left at its default",
+                1,
+            )
         is_given = isinstance(at, int) or name in keywords
         seen = {repr(current)}
         for value, rank in _values(
@@ -78,7 +83,7 @@ def variants(
 
 
 def _spelt(value: Any) -> str:
-    return f"{value:.12g}".replace("inf", "np.inf") if isinstance(value, float) else repr(value)
+    return f"{value:.12g}" if isinstance(value, float) else repr(value)
 
 
 def _are_alike(first: Any, second: Any) -> bool:
@@ -149,11 +154,10 @@ def _values(
             (int(each), 0 if current == 0 and each == 1 else 2)
             for each in (1, 0, 2, current + 1, current - 1)
         )
-    yield from ((each, 2) for each in numbers)
-    if isinstance(current, float):
-        yield math.inf, 3
+    yield from ((each, 1) for each in numbers)
     if is_given and current > 0:
         yield 1 / current, 1
+    if is_given and 0 < current <= 100:  # a larger number may be a size
         yield from (
             (each, 3)
             for each in (

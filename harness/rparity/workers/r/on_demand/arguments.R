@@ -54,13 +54,14 @@ other_values <- function(name, current, default, choices, numbers, is_given) {
   found <- c(
     if (is.logical(current) && length(current) == 1 || is.null(current) && is.logical(default)) ranked(c(TRUE, FALSE), 0),
     ranked(utils::head(unique(choices), 16), 1),
+    if (is.null(current) && !is_given && !length(choices)) ranked(numbers, 3),
     if (grepl(tolerances, name)) ranked(c(1e-14, 1e-10), 1)
   )
   if (is.numeric(current) && length(current) == 1 && is.finite(current)) {
     is_small <- current == round(current) && abs(current) < 100
     found <- c(
-      found, if (is_small) ranked(c(if (current < 10) 0:9, current + 1, current - 1), 2), ranked(numbers, 2),
-      if (is_given && current > 0) c(ranked(1 / current, 1), ranked(c(1 - current, sqrt(current), current^2), 3))
+      found, if (is_small) ranked(c(if (current < 10) 0:9, current + 1, current - 1), 2), ranked(numbers, 1),
+      if (is_given && current > 0) c(ranked(1 / current, 1), ranked(c(1 - current, sqrt(current), if (current <= 100) current^2), 3))
     )
   }
   values <- lapply(found, `[[`, "value")
@@ -81,11 +82,11 @@ changes_of <- function(site, numbers) {
   }
   for (name in grep(untried, unique(names(defaults)), value = TRUE, invert = TRUE)) {
     at <- positions[[name]]
-    if (identical(at, 1L)) next # what the pipe hands over
     has_default <- !identical(defaults[[name]], quote(expr = ))
+    if (identical(at, 1L) || is.null(at) && !has_default) next # 1 is what a pipe hands over
     default <- if (has_default) constant_of(defaults[[name]])
     current <- if (is.null(at)) default else quietly(if (is.name(site$call[[at]])) eval(site$call[[at]], globalenv()) else constant_of(site$call[[at]]))
-    if (!is.null(at) && has_default && !is.null(names(site$call)) && nzchar(names(site$call)[at])) add(at, NULL, paste(name, "left at its default"), 1)
+    if (!is.null(at) && has_default && !is.null(names(site$call)) && nzchar(names(site$call)[at])) add(at, NULL, if (length(default)) paste(name, "=", deparse(default[1])) else paste(name, "left at its default"), 1)
     choices <- if (is.null(current) || is.character(current)) unlist(lapply(definitions, function(definition) choices_in(body(definition), name)))
     for (other in other_values(name, current, default, choices, numbers, !is.null(at))) {
       add(if (is.null(at)) name else at, other$value, paste(name, "=", deparse(other$value)), other$rank, grepl(tolerances, name) && other$rank == 1)

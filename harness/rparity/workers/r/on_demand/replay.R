@@ -100,7 +100,7 @@ stages <- function(step, name, limits, seconds) {
   link <- if (callee(statement) %in% c("<-", "=") && is.name(statement[[2]])) statement[[3]]
   while (!is.null(link)) {
     chain <- c(list(link), chain)
-    link <- if (is.call(link) && length(link) > 1 && is.language(link[[2]]) && callee(link[[2]]) != "~") link[[2]]
+    link <- if (is.call(link) && length(link) > 1 && is.language(link[[2]]) && callee(link[[2]]) != "~" && c(names(link)[2], "")[1] == "") link[[2]]
   }
   attempt(seconds = seconds, lapply(if (length(chain)) chain else list(call("{", statement, as.name(name))), function(link) {
     restore(trial$before[[i]])
