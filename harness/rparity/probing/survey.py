@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from rparity.probing.generation import generate
 from rparity.probing.live_function import LiveFunction
 from rparity.probing.paths import confined
 from rparity.probing.spelling import r_call
+from rparity.probing.stability import UNSTABLE, are_unstable
 from rparity.probing.traits import KINDS, is_ruled_out
 from rparity.trace import Trace
 from rparity.values.display import shorten
@@ -42,12 +44,19 @@ def r_answers(function: Function, r: LiveFunction, calls: Sequence[Call]) -> lis
     return r.answers(calls, [(r_call(function.r.name, call, exact=True), call.seed) for call in calls])
 
 
-def excuses(function: Function, r: LiveFunction, calls: Sequence[Call]) -> list[int]:
+def wanted_cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]) -> list[Case]:
+    if UNSTABLE in function.never:
+        unstable = are_unstable(asked, partial(r_answers, function, r))
+        asked = [each for each, is_unstable in zip(asked, unstable, strict=True) if not is_unstable]
+    return _cases(function, r, asked)
+
+
+def _cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]) -> list[Case]:
     if not function.accept:
-        return [-1] * len(calls)
-    codes = [r_call(function.r.name, call, exact=True) for call in calls]
-    found: list[int] = r.tell("excuses", codes, [entry.when for entry in function.accept])
-    return found
+        return [Case(*each) for each in asked]
+    codes = [r_call(function.r.name, call, exact=True) for call, _ in asked]
+    excuses = r.tell("excuses", codes, [entry.when for entry in function.accept])
+    return [Case(*each, excuse) for each, excuse in zip(asked, excuses, strict=True)]
 
 
 def survey(function: Function, r: LiveFunction) -> Survey:
@@ -71,11 +80,8 @@ def survey(function: Function, r: LiveFunction) -> Survey:
     if all(answer.value is None for _, answer in answered):
         code, answer = r_call(function.r.name, answered[0][0].call), answered[0][1]
         raise ParityError(f"R answers no example call. {shorten(code, 200)}: {answer.error}")
-    made = generate(
-        answered, function.count, function.seed, function.never, lambda each: r_answers(function, r, each)
-    )
-    covered = excuses(function, r, [call for call, _ in made])
-    cases = [Case(call, answer, excuse) for (call, answer), excuse in zip(made, covered, strict=True)]
+    made = generate(answered, function.count, function.seed, function.never, partial(r_answers, function, r))
+    cases = [*_cases(function, r, made[: len(answered)]), *wanted_cases(function, r, made[len(answered) :])]
     return Survey(cases, len(answered), formals, copies, list(dict.fromkeys(remarks)), r.tell("provenance"))
 
 
@@ -119,7 +125,7 @@ def _examples(function: Function, seen: Iterable[SeenCall]) -> list[Example]:
 
 
 def _check_names(function: Function, arguments: Sequence[str]) -> None:
-    known = [*KINDS, *dict.fromkeys(arguments)]
+    known = [*KINDS, UNSTABLE, *dict.fromkeys(arguments)]
     for name in function.never if arguments else ():
         if name not in known:
             raise ConfigError(

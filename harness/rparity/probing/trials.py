@@ -1,7 +1,7 @@
 """Calls the port: on the survey's calls, and then on those that shrink, group and explain a difference."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from rparity.config.functions import Function
 from rparity.probing.calls import Call, Data, Vector
@@ -11,7 +11,8 @@ from rparity.probing.live_function import ENDLESS, LiveFunction
 from rparity.probing.port_calls import PortCalls
 from rparity.probing.shrinking import shrink
 from rparity.probing.spelling import python_data
-from rparity.probing.survey import Case, Survey, excuses, r_answers
+from rparity.probing.stability import UNSTABLE, are_unstable
+from rparity.probing.survey import Case, Survey, r_answers, wanted_cases
 from rparity.result import Finding
 
 
@@ -41,13 +42,14 @@ class Trials:
         for side in filter(None, (self._port, self._r)):
             side.losses = 0  # shrinking has an allowance of its own
         for group in grouped([each for each in outcomes if each.symptom], self._shrunk, self._still_alike):
-            yield finding_of(self._function, self.port_calls, group, tuple(self._what_if(group)))
+            yield finding_of(
+                self._function, self.port_calls, group, tuple(self._what_if(group)) or self._noise(group)
+            )
 
     def _new_cases(self, r: LiveFunction, calls: Sequence[Call]) -> list[Case]:
-        asked = zip(
-            calls, r_answers(self._function, r, calls), excuses(self._function, r, calls), strict=True
-        )
-        return [Case(call, answer) for call, answer, excuse in asked if answer and excuse < 0]
+        pairs = zip(calls, r_answers(self._function, r, calls), strict=True)
+        cases = wanted_cases(self._function, r, [(call, answer) for call, answer in pairs if answer])
+        return [case for case in cases if case.excuse < 0]
 
     def _shrunk(self, outcome: Outcome) -> Outcome:
         if (r := self._r) is None or outcome.r.error == ENDLESS:
@@ -105,6 +107,14 @@ class Trials:
             else:
                 yield f"With {self.port_calls.partner(name)}={python_data(value)}, the port gives R's result."
                 return
+
+    def _noise(self, group: Group) -> tuple[str, ...]:
+        if self._r is None or not group.smallest.comparison:
+            return ()
+        asked = [(each.call, each.r) for each in (group.smallest, *group.witnesses)]
+        if not all(are_unstable(asked, partial(r_answers, self._function, self._r))):
+            return ()
+        return (f"R's own answer changes with the data's last bit. `never` can leave out {UNSTABLE} calls.",)
 
 
 def _is_lost(outcome: Outcome) -> bool:
