@@ -1,5 +1,6 @@
 """The calls that a probe starts from, and the values worth trying for each option."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -72,9 +73,11 @@ def _suggested(formal: Formal) -> Iterator[Data]:
 
 
 def _guessed(formal: Formal, call: Call) -> Iterator[Data]:
-    yield from (number(2), number(0.5))
     if formal.may_be_na:
         yield scalar("logical", None)
+    if re.search("subset|select|which|ind", formal.name):  # positions, which a port counts from 0
+        return
+    yield from (number(2), number(0.5))
     if rows := next(filter(None, (row_count(each.value) for each in call.arguments)), None):
         yield Vector("double", tuple(float(row * row % 5 + 1) for row in range(rows)))  # such as weights
 

@@ -1,5 +1,7 @@
 """Chooses the calls of a probe. They depend on the seed and on R's answers, and never on the port."""
 
+import itertools
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from random import Random
@@ -89,7 +91,8 @@ class _Parent:
         for make in makers:
             for mutation, weight in MUTATIONS.items():
                 change = make(mutation)
-                if changed := next(filter(None, (change.apply(self._call, random) for _ in range(3))), None):
+                tries = filter(None, (change.apply(self._call, random) for _ in range(3 * math.ceil(weight))))
+                for changed in itertools.islice(tries, math.ceil(weight)):
                     self._mutations[change] = weight
                     yield change, changed
 
@@ -105,7 +108,9 @@ class _Parent:
         if answer.is_lost:
             self.forget(change)
         elif answer.value is None and change in weights:
-            weights[change] *= _SPURNED
+            # A weighty mutation is tried several times, and some of its values may suit R.
+            trials = 1 if isinstance(change, _Set) else math.ceil(MUTATIONS[change.mutation])
+            weights[change] *= _SPURNED ** (1 / trials)
         return True
 
     def _matters(self, answer: Answer) -> bool:
@@ -115,7 +120,7 @@ class _Parent:
 
     def child(self, random: Random) -> Call:
         call = self._call
-        for option in _draw(self._options, random.choice((0, 0, 1, 1, 1, 2, 2)), random):
+        for option in _draw(self._options, random.choice((0, 0, 0, 1, 1, 1, 2, 2)), random):
             call = option.apply(call, random) or call
         for change in _draw(self._mutations, random.choice((1, 1, 2, 2, 3, 4)), random):
             call = change.apply(call, random) or call

@@ -171,7 +171,9 @@ def _factor_or_back(vector: Vector, random: Random) -> Vector | None:
         return vector._replace(type="factor", levels=tuple(sorted(set(vector.items) - {None})))
     if vector.type in FACTORS and vector.levels is not None:
         return vector._replace(type="character", levels=None)
-    return vector._replace(type="factor") if len(vector.finite) == len(vector.items) else None
+    # Only numbers that both languages spell alike as levels.
+    items = tuple(float(f"{item:.6g}") for item in vector.finite if item == 0 or 1e-3 <= abs(item) < 1e4)
+    return vector._replace(type="factor", items=items) if len(items) == len(vector.items) else None
 
 
 def _other_levels(vector: Vector, random: Random) -> Vector | None:

@@ -22,13 +22,15 @@ from rparity.probing.traits import traits_of
 
 _MOST_TRIED = 300
 _AT_ONCE = 6
+_PLAIN = ("single", "vector")
+_PLAINER = {"data.frame": "matrix", "factor": "character"}
 
 
 def _size_of(call: Call) -> tuple[int, int, int, int, float]:
     vectors = [vector for argument in call.arguments for vector in vectors_in(argument.value)]
     magnitude = sum(abs(item) for vector in vectors for item in vector.finite)
     items = sum(len(vector.items) for vector in vectors)
-    oddities = sum(kind not in ("single", "empty", "vector") for _, kind in traits_of(call))
+    oddities = sum(kind not in (*_PLAIN, "empty") for _, kind in traits_of(call))
     return len(call.arguments), items, oddities, len(r_call("f", call)), magnitude
 
 
@@ -38,13 +40,14 @@ def shrink(
     """`first_alike` gives the first of some calls that differs as `call` does."""
     # A call with a new trait may fail for a new reason.
     allowed = traits_of(call)
+    allowed |= {(name, _PLAINER[kind]) for name, kind in allowed if kind in _PLAINER}
     tried: set[str] = set()
 
     def is_worth_trying(candidate: Call) -> bool:
         if (key := repr(candidate)) in tried:
             return False
         tried.add(key)
-        is_plainer = all(kind in ("single", "vector") for _, kind in traits_of(candidate) - allowed)
+        is_plainer = all(kind in _PLAIN for _, kind in traits_of(candidate) - allowed)
         return is_plainer and _size_of(candidate) < size
 
     asked = 0
@@ -91,6 +94,8 @@ def _subsets(length: int) -> Iterator[Sequence[int]]:
 def _simpler(value: Data) -> Iterator[Data]:
     if isinstance(value, Table):
         yield from value.columns[: value.type == "matrix"]
+        if all(column.type in NUMERIC for column in value.columns):
+            yield Table("matrix", tuple(map(_plainer_type, value.columns)))
         yield from map(value.select, _subsets(len(value.columns)))
     if isinstance(value, Vector) and value.is_scalar:
         if value.finite:
@@ -108,7 +113,7 @@ def _simpler(value: Data) -> Iterator[Data]:
         _ranked,
         *(partial(_rounded, n) for n in (0, 1, 2, 4)),
     ]
-    for change in (*plainer, _without_gaps, _as_doubles):
+    for change in (*plainer, _without_gaps, _positive, _plainer_type):
         yield map_vectors(value, change)
     if isinstance(value, Vector):
         yield from _each_item_simpler(value)
@@ -156,7 +161,14 @@ def _without_gaps(vector: Vector) -> Vector:
     )
 
 
-def _as_doubles(vector: Vector) -> Vector:
+def _positive(vector: Vector) -> Vector:
+    is_numbers = vector.type in NUMERIC and not vector.is_scalar
+    return vector._replace(items=tuple(item and abs(item) for item in vector.items)) if is_numbers else vector
+
+
+def _plainer_type(vector: Vector) -> Vector:
+    if vector.levels is not None:
+        return Vector("character", vector.items)
     is_numbers = vector.type == "integer" or (vector.type == "factor" and vector.levels is None)
     return vector._replace(type="double" if is_numbers else vector.type, names=None)
 
