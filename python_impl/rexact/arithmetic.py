@@ -12,6 +12,8 @@ from rexact.kernels.vectors import elementary, rounding, summaries
 from rexact.keywords import checked_keywords
 from rexact.vectors import doubles
 
+_OWN_LOGARITHMS: dict[float, str] = {2: "log2", 10: "log10"}
+
 
 @checked_keywords()
 def sum(x: ArrayLike, *, na_rm: bool = False) -> float:
@@ -198,15 +200,15 @@ def power(x: ArrayLike, exponent: ArrayLike) -> Any:
 
 
 @checked_keywords()
-def log(x: ArrayLike, base: float | None = None) -> Any:
+def log(x: ArrayLike, base: ArrayLike | None = None) -> Any:
     """R's `log`, from the C library. numpy's can differ in the last bit.
 
     Parameters
     ----------
     x : array_like
         Numbers. None, NaN, pd.NA and masked values are missing.
-    base : float, optional
-        The default is e.
+    base : array_like, optional
+        The default is e. It is recycled against `x`.
 
     Returns
     -------
@@ -219,10 +221,17 @@ def log(x: ArrayLike, base: float | None = None) -> Any:
     >>> R.log([1, 1000], 10).tolist()
     [0.0, 3.0]
     """
-    if base in (2, 10):
-        return apply("log2" if base == 2 else "log10", x)
+    if base is None:
+        return apply("log", x)
+    if isinstance(base, int | float) and base in _OWN_LOGARITHMS:
+        return apply(_OWN_LOGARITHMS[base], x)
+    values, bases = _recycled(doubles("x", x), doubles("base", base))
     with np.errstate(all="ignore"):
-        return apply("log", x) if base is None else apply("log", x) / apply("log", base)
+        logarithms = np.asarray(apply("log", values) / apply("log", bases))
+    for own, function in _OWN_LOGARITHMS.items():
+        if (chosen := bases == own).any():
+            logarithms[chosen] = apply(function, values[chosen])
+    return logarithms[()]
 
 
 @checked_keywords()

@@ -93,3 +93,15 @@ def test_powers_of_special_values():
 def test_only_numbers_are_taken(x):
     with pytest.raises(R.RexactError, match="x must hold numbers"):
         R.mean(x)
+
+
+def test_log_recycles_its_base():
+    x, base = np.array([1000, 8, 0.3, 1e15, 7, 0]), np.array([10, 2, 3])
+    assert_array_equal(R.log(x, base), r("log(x, base)", x=x, base=base))
+    assert R.log(1000, np.int32(10)) == 3
+
+
+def test_digits_that_round_to_zero_spare_a_large_number():
+    x = np.array([4304599177784849.5, 430459917778484.5, 2.5, -3.5, 0.3])
+    for digits in (0, 0.25, -0.25):
+        assert_array_equal(R.round(x, digits), r("round(x, digits)", x=x, digits=digits))

@@ -4,7 +4,7 @@ import re
 
 from rparity.config.functions import Function
 from rparity.explain.evidence import Evidence
-from rparity.explain.hints import hints_for
+from rparity.explain.hints import as_keywords, hints_for
 from rparity.judging.details import details_of
 from rparity.probing.differences import Group, Outcome
 from rparity.probing.port_calls import PortCalls
@@ -62,9 +62,7 @@ def _common_hints(function: Function, group: Group) -> tuple[str, ...]:
     found = hints(group.smallest)
     for witness in group.witnesses:
         found = found and tuple(hint for hint in hints(witness) if hint in found)
-    return tuple(
-        re.sub(r"with --up-to result=\w+ \(in rparity.toml, (.*)\)", r"with \1", hint) for hint in found
-    )
+    return tuple(map(as_keywords, found))
 
 
 def _is_short(answer: Answer) -> bool:

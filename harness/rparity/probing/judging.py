@@ -32,6 +32,7 @@ class Judge:
         cases = [case for case in survey.cases if not self._calls.lacking(case.call)]
         held = [case for case in cases if case.excuse < 0]
         outcomes = self._trials.outcomes(held)
+        accepted = tuple(self._accepted(cases))
         findings = sorted(
             self._trials.findings(outcomes), key=lambda each: (FINDING_KINDS.index(each.kind), -each.count)
         )
@@ -50,7 +51,7 @@ class Judge:
             calls=len(survey.cases),
             compared=sum(outcome.is_judged for outcome in outcomes),
             findings=tuple(findings),
-            accepted=tuple(self._accepted(cases)),
+            accepted=accepted,
             not_ported=tuple(lacking),
             never_tried=tuple(name for name in survey.formals if name not in given and name not in lacking),
             remarks=tuple(remarks),

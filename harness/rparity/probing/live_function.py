@@ -35,7 +35,7 @@ class LiveFunction:
 
     def _start(self) -> None:
         self._worker: Worker = self._new_worker()
-        self._is_loaded = self._is_warm = False
+        self._is_loaded = self._is_warm = self._has_pandas = False
 
     def restart(self) -> None:
         self.close()
@@ -75,6 +75,10 @@ class LiveFunction:
         if not asked:
             return []
         self._load()
+        codes = (code for code, _ in [*asked, self._warm_up or asked[0]])
+        if self._target.side == "Python" and not self._has_pandas and any("pd." in code for code in codes):
+            self.tell("import_pandas")  # outside any call's time
+            self._has_pandas = True
         found: list[Answer] = []
         if not self._is_warm:
             first = self._batch([self._warm_up or asked[0]], self._timeout * _FIRST_CALL_GRACE)

@@ -19,6 +19,7 @@ from rparity.probing.stability import UNSTABLE, are_unstable
 from rparity.probing.traits import KINDS, is_ruled_out
 from rparity.trace import Trace
 from rparity.values.display import shorten
+from rparity.values.model import TOO_BIG
 from rparity.workers.questions import Answer, SeenCall
 
 _MOST_EXAMPLES = 20
@@ -45,6 +46,8 @@ def r_answers(function: Function, r: LiveFunction, calls: Sequence[Call]) -> lis
 
 
 def wanted_cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]) -> list[Case]:
+    """Not those whose answer is too large to be worth the port's time."""
+    asked = [(call, answer) for call, answer in asked if answer.value != TOO_BIG]
     if UNSTABLE in function.never:
         unstable = are_unstable(asked, partial(r_answers, function, r))
         asked = [each for each, is_unstable in zip(asked, unstable, strict=True) if not is_unstable]

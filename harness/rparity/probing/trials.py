@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from rparity.config.functions import Function
+from rparity.errors import ParityError
+from rparity.explain.causes import cause_hints
+from rparity.explain.hints import as_keywords
 from rparity.probing.calls import Call, Data, Vector
 from rparity.probing.differences import Group, Outcome, grouped, outcome_of
 from rparity.probing.findings import finding_of
@@ -14,6 +17,9 @@ from rparity.probing.spelling import python_data
 from rparity.probing.stability import UNSTABLE, are_unstable
 from rparity.probing.survey import Case, Survey, r_answers, wanted_cases
 from rparity.result import Finding
+
+_MOST_INQUIRIES = 3
+_INQUIRY_SECONDS = 2.0
 
 
 class Trials:
@@ -39,12 +45,33 @@ class Trials:
         ]
 
     def findings(self, outcomes: Sequence[Outcome]) -> Iterator[Finding]:
+        """Comes last, since its trials rewrite the port."""
         for side in filter(None, (self._port, self._r)):
             side.losses = 0  # shrinking has an allowance of its own
-        for group in grouped([each for each in outcomes if each.symptom], self._shrunk, self._still_alike):
-            yield finding_of(
-                self._function, self.port_calls, group, tuple(self._what_if(group)) or self._noise(group)
-            )
+        groups = list(grouped([each for each in outcomes if each.symptom], self._shrunk, self._still_alike))
+        hints = [tuple(self._other_option(group)) or self._noise(group) for group in groups]
+        largest = sorted(
+            (group for group in groups if group.smallest.comparison), key=lambda each: -len(each.members)
+        )
+        asked = list(map(id, largest[:_MOST_INQUIRIES]))
+        for group, found in zip(groups, hints, strict=True):
+            tried = found or (self._other_argument(group) if id(group) in asked else ())
+            yield finding_of(self._function, self.port_calls, group, tried)
+
+    def _other_argument(self, group: Group) -> tuple[str, ...]:
+        """The what-if trials of a script, on the calls inside the port."""
+        witnesses = [group.smallest, *group.witnesses]
+        # Among many trials, one is bound to hit a number or two.
+        if len(witnesses) < 4 or any(each.r.drew for each in witnesses):
+            return ()
+        codes = [self.port_calls.spelt("port", each.call) for each in witnesses]
+        wanted = [each.r.value for each in witnesses]
+        try:
+            cause = self._port.tell("what_if", codes, wanted, self._function.rule, _INQUIRY_SECONDS)
+        except ParityError:  # a trial may bring its worker down
+            return ()
+        gap = max(each.comparison.largest for each in witnesses if each.comparison)
+        return tuple(map(as_keywords, cause_hints(None, cause, gap, lambda side, change: "")))
 
     def _new_cases(self, r: LiveFunction, calls: Sequence[Call]) -> list[Case]:
         pairs = zip(calls, r_answers(self._function, r, calls), strict=True)
@@ -96,7 +123,7 @@ class Trials:
         }
         return [(name, value) for name, value in choices if self.port_calls.partner(name)]
 
-    def _what_if(self, group: Group) -> Iterator[str]:
+    def _other_option(self, group: Group) -> Iterator[str]:
         """An option of the port's under which it gives R's answers: most likely a default that differs."""
         is_of_values = group.smallest.comparison and group.smallest.symptom != ("wrong", "names")
         for name, value in self._choices if is_of_values else ():

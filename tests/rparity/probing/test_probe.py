@@ -206,3 +206,8 @@ def test_a_model_is_judged_by_its_parts(project):
     outcome = project.rparity("probe", "stats::t.test", "port.py:t", "--call", call, "--calls", 1)
     assert "WRONG" in outcome.text
     assert "p.value" in outcome.text
+
+
+def test_a_hint_names_the_call_inside_the_port_to_change(gate):
+    gate.edit("port.py", 'np.std(x, ddof=type == "sample")', "(np.std(x) if type == 'sample' else x.std())")
+    assert "With ddof=1 in std(), the port gives R's result." in gate.rparity("probe", "--recorded").text

@@ -8,18 +8,22 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rparity.errors import ParityError
+from rparity.rules import Rule
 from rparity.values.display import shorten
 from rparity.values.from_python import from_python
-from rparity.values.model import Opaque
+from rparity.values.model import Items, Opaque, Value
 from rparity.values.model_table import load_own_models
 from rparity.workers.python.streams import is_library, seed_all
 from rparity.workers.questions import MAX_ELEMENTS, Answer, Target
+from rparity.workers.replay import Cause, Subject, TrialError, investigate
 
 
 class PythonFunction:
@@ -37,6 +41,7 @@ class PythonFunction:
         if not callable(self._function):
             raise ParityError(f"the port {target.name} is not a function.")
         self._namespace: dict[str, Any] = {"np": np, "port": self._function}
+        self._replay: Any = None
         warnings.simplefilter("ignore")
 
     def parameters(self) -> list[tuple[str, str]]:
@@ -48,9 +53,31 @@ class PythonFunction:
         except ValueError:  # compiled code need not say
             return [("args", "VAR_POSITIONAL"), ("kwargs", "VAR_KEYWORD")]
 
+    def import_pandas(self) -> None:
+        self._namespace["pd"] = importlib.import_module("pandas")
+
+    def what_if(
+        self, codes: Sequence[str], wanted: Sequence[Value], rule: Rule, seconds: float
+    ) -> Cause | None:
+        """A change to a call inside the port under which it gives all these answers. It rewrites the port."""
+        from rparity.explain.gaps import gap_between, is_same
+        from rparity.workers.python.replay import PythonReplay
+
+        self._replay = self._replay or PythonReplay([], self._namespace, "<probe>")
+        together = "{" + ", ".join(f"'{at}': {code}" for at, code in enumerate(codes)) + "}"
+        r = Items(tuple(wanted), tuple(map(str, range(len(wanted)))))
+        gap = functools.partial(gap_between, r, rule=rule)
+        subject = Subject((), together, None, frozenset(), bool, gap)
+        try:
+            unchanged = self._replay.start(subject, (), seconds)
+        except TrialError:
+            return None
+        cause = investigate(
+            self._replay, replace(subject, is_same=functools.partial(is_same, unchanged)), seconds
+        ).cause
+        return cause and cause._replace(changes=tuple(each._replace(key=None) for each in cause.changes))
+
     def answer(self, code: str, seed: int) -> Answer:
-        if "pd." in code:
-            self._namespace["pd"] = importlib.import_module("pandas")
         seed_all(seed, self._target.sample_kind)
         try:
             result = eval(code, self._namespace)

@@ -48,7 +48,7 @@ def round_in_place(x: Doubles, digits: Doubles) -> None:
             continue
         elif places < -_LARGEST_POWER:
             x[i] = 0.0
-        elif places == 0:
+        elif digits[i] == 0:  # digits that merely round to 0 go the long way, and spare numbers past 2^50
             x[i] = np.rint(x[i])
         else:
             x[i] = math.copysign(_round_positive(abs(x[i]), int(places)), x[i])
