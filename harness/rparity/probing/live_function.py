@@ -2,17 +2,18 @@
 
 import contextlib
 import io
-import pickle
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rparity.errors import ParityError
 from rparity.probing.calls import Call
 from rparity.probing.traits import traits_of
 from rparity.running.process import Worker, WorkerLostError
 from rparity.workers import questions
+from rparity.workers.mailbox import read_messages, unpickled
 from rparity.workers.questions import Answer, Target
 
 Question = tuple[str, int]  # the code of a call, and its seed
@@ -22,6 +23,7 @@ _MOST_LOSSES = 10
 _LOADING_SECONDS = 120.0
 _FIRST_CALL_GRACE = 3  # it may load packages or compile
 _IMPATIENT_SECONDS = 1.0
+_FEWEST_SHOWN = 20
 
 
 class LiveFunction:
@@ -108,24 +110,45 @@ class LiveFunction:
             raise ParityError(f"while preparing {self._target.name}: {error}") from None
 
     def _batch(self, asked: Sequence[Question], timeout: float) -> list[Answer]:
-        file, size = questions.answers_file(self._worker.mailbox.folder), 0
-        file.write_bytes(b"")
-
-        def has_advanced() -> bool:
-            nonlocal size
-            before, size = size, file.stat().st_size
-            return size > before
-
+        found: list[Answer] = []
         lost = []
-        try:
-            self._worker.ask(partial(questions.answer_calls, asked), timeout, has_advanced)
-        except WorkerLostError as error:
-            self.losses += 1
-            self._has_timed_out |= error.timed_out
-            ending = ENDLESS if error.timed_out else "crashes" if "crashed" in str(error) else "quits"
-            lost = [Answer(None, ending, is_lost=True)]
-        content, found = io.BytesIO(file.read_bytes()), []
-        with contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                found.append(pickle.load(content))
+        label = f"{self._target.name} in {self._target.side}"
+        with (
+            questions.answers_file(self._worker.mailbox.folder).open("w+b", buffering=0) as file,
+            _progress(label, len(asked)) as advance,
+        ):
+
+            def has_advanced() -> bool:
+                found.extend(new := list(_whole_answers(file)))
+                advance(len(new))
+                return bool(new)
+
+            try:
+                self._worker.ask(partial(questions.answer_calls, asked), timeout, has_advanced)
+            except WorkerLostError as error:
+                self.losses += 1
+                self._has_timed_out |= error.timed_out
+                ending = ENDLESS if error.timed_out else "crashes" if "crashed" in str(error) else "quits"
+                lost = [Answer(None, ending, is_lost=True)]
+            has_advanced()
         return found[: len(asked) - len(lost)] + lost
+
+
+def _whole_answers(file: IO[bytes]) -> Iterator[Answer]:
+    """The new ones. One that is still being written is left for next time."""
+    start, content, end = file.tell(), io.BytesIO(file.read()), 0
+    for message in read_messages(content):
+        end = content.tell()
+        yield unpickled(message)
+    file.seek(start + end)
+
+
+@contextlib.contextmanager
+def _progress(label: str, total: int) -> Iterator[Callable[[int], object]]:
+    if total < _FEWEST_SHOWN or not sys.stderr.isatty():
+        yield lambda count: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, total=total, unit=" calls", leave=False, delay=1, dynamic_ncols=True) as bar:
+        yield bar.update

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rparity.system import limit_memory
+from rparity.workers.mailbox import write_message
 from rparity.workers.session import Session, Side
 
 if TYPE_CHECKING:
@@ -82,10 +83,10 @@ def tell(method: str, arguments: Sequence[object], session: Session) -> Any:
 def answer_calls(calls: Sequence[tuple[str, int]], session: Session) -> None:
     """Each answer goes to a file at once, so that a crash loses none and shows which call caused it."""
     function, scratch = session.kept["function"], session.mailbox.folder / "scratch"
-    with answers_file(session.mailbox.folder).open("wb", buffering=0) as file:
+    with answers_file(session.mailbox.folder).open("ab") as file:
         for code, seed in calls:
             os.chdir(scratch)
-            file.write(pickle.dumps(function.answer(code, seed), pickle.HIGHEST_PROTOCOL))
+            write_message(file, pickle.dumps(function.answer(code, seed), pickle.HIGHEST_PROTOCOL))
 
 
 def answers_file(folder: Path) -> Path:

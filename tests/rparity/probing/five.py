@@ -121,7 +121,10 @@ def vcov_hc(X, y, type="HC3"):
     q, r = np.linalg.qr(X)
     e, h = y - q @ (q.T @ y), (q * q).sum(axis=1)
     power = {
-        **{"const": 0, "HC": 0, "HC0": 0, "HC1": 0, "HC2": 1, "HC3": 2, "HC4": np.minimum(4, n * h / k)},
+        **dict.fromkeys(("const", "HC", "HC0", "HC1"), 0),
+        "HC2": 1,
+        "HC3": 2,
+        "HC4": np.minimum(4, n * h / k),
         "HC4m": np.minimum(1, n * h / k) + np.minimum(1.5, n * h / k),
         "HC5": np.minimum(n * h / k, max(4, 0.7 * n * h.max() / k)) / 2,
     }[type]

@@ -47,7 +47,8 @@ def kinds_found(function, survey, port):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("function", load_entries(FOLDER / "five.toml"), ids=lambda each: each.name)
 def test_known_bugs_are_seen(function, tmp_path):
-    function = replace(function, recording=tmp_path / "recording")
+    count = 300 if "unstable" in function.never else function.count  # that asks R four times as much
+    function = replace(function, count=count, recording=tmp_path / "recording")
     assert record_entries([function]) == (True,)
     survey, port = load_survey(source_of(function)), runpy.run_path(str(FOLDER / "five.py"))[function.name]
     mended = set(kinds_found(function, survey, port))

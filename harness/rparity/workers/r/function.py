@@ -16,8 +16,8 @@ from rparity.trace import Trace
 from rparity.values.display import shorten
 from rparity.values.model import MAX_DEPTH, MAX_PARTS
 from rparity.workers.questions import MAX_ELEMENTS, Answer, Formal, SeenCall, Target
-from rparity.workers.r.live import LiveR, error_text
-from rparity.workers.r.values import fields, from_r, numbers
+from rparity.workers.r.live import LiveR, error_text, value_of
+from rparity.workers.r.values import fields, numbers
 
 
 class RFunction:
@@ -56,7 +56,7 @@ class RFunction:
         has_failed, drew, warned = map(bool, flags.memoryview())
         if has_failed:
             return Answer(None, shorten(" ".join(result[0].split()), 300))
-        return Answer(from_r(result), drew=drew, warned=warned)
+        return Answer(value_of(result), drew=drew, warned=warned)
 
     def excuses(self, codes: Sequence[str], conditions: Sequence[str]) -> list[int]:
         """For each call, the position of the first condition that holds, or -1."""
@@ -71,9 +71,11 @@ class RFunction:
 
 def _seen_call(seen: Any) -> SeenCall:
     node = fields(seen)
-    arguments = zip(node["names"], node["named"], node["formulas"], map(from_r, node["values"]), strict=True)
+    arguments = zip(
+        node["names"], node["named"], node["formulas"], map(value_of, node["values"]), strict=True
+    )
     formals = [
-        Formal(name[0], required[0], from_r(default), tuple(choices), may_be_na[0])
+        Formal(name[0], required[0], value_of(default), tuple(choices), may_be_na[0])
         for name, required, default, choices, may_be_na in node["formals"]
     ]
     return SeenCall(list(arguments), formals, tuple(node["classes"]))

@@ -11,9 +11,10 @@ from rpy2.rinterface_lib.embedded import RRuntimeError
 from rparity.errors import ParityError
 from rparity.trace import Trace
 from rparity.values import OWN_MODELS
+from rparity.values.model import Value, is_na, plain
 from rparity.workers.file_log import FileLog
 from rparity.workers.r.startup import our_r
-from rparity.workers.r.values import fields, load_own_models
+from rparity.workers.r.values import fields, from_r, load_own_models, numbers
 
 
 class LiveR:
@@ -23,7 +24,7 @@ class LiveR:
         """`files` are those of on_demand/ to load. With `watch`, notes what a recording would depend on."""
         shared = our_r()
         self.r: Any = rinterface.baseenv["new.env"](parent=shared)
-        for name in files:
+        for name in ("values.R", *files):
             rinterface.baseenv["sys.source"](str(Path(__file__).parent / "on_demand" / name), self.r)
         self._setting = {"sampler": sample_kind, "collation": collation}
         self._watches = watch
@@ -61,6 +62,14 @@ class LiveR:
             setting={"platform": found["platform"][0], **self._setting},
             files=self._files.summary(),
         )
+
+
+def value_of(description: Any) -> Value:
+    """Reads what `describe_quickly` gives."""
+    if description.typeof != rinterface.RTYPES.REALSXP:
+        return from_r(description)
+    data = numbers(description)
+    return plain("number", data, is_na(data))
 
 
 def error_text(error: RRuntimeError) -> str:

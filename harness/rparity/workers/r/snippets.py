@@ -17,9 +17,9 @@ from rparity.errors import ParityError, message_of
 from rparity.trace import Event, Origin, Trace
 from rparity.values.model import Value, plain
 from rparity.workers.mailbox import Mailbox, receive, send
-from rparity.workers.r.live import LiveR, error_text
+from rparity.workers.r.live import LiveR, error_text, value_of
 from rparity.workers.r.startup import our_r
-from rparity.workers.r.values import LIMITS, fields, from_r, to_r
+from rparity.workers.r.values import LIMITS, fields, to_r
 from rparity.workers.snippets import LAST_ERROR, LAST_VALUE, Snippet
 
 # In strings too, as sapply() takes a function's name there; but not the name of an argument.
@@ -99,7 +99,7 @@ class SnippetRunner:
             message = " ".join(r["snippet_error"]()) or error_text(error)
             values: dict[str, Value] = {LAST_ERROR: plain("text", np.array([message], object))}
         else:
-            values = {name: from_r(each) for name, each in fields(r["snippet_values"](*LIMITS)).items()}
+            values = {name: value_of(each) for name, each in fields(r["snippet_values"](*LIMITS)).items()}
         events = tuple(
             Event("asked", name, value, Origin(0))
             if name in (LAST_VALUE, LAST_ERROR)
@@ -107,6 +107,7 @@ class SnippetRunner:
             for name, value in values.items()
         )
         warnings = tuple(r["snippet_warnings"]())
-        # That also closes the files that the code left open.
-        trace = self._live.provenance() if snippet.watch_files or not is_plain else Trace(())
+        if not is_plain:
+            r["close_files"]()
+        trace = self._live.provenance() if snippet.watch_files else Trace(())
         return replace(trace, events=events, warnings=warnings)

@@ -21,7 +21,7 @@ load_from_code <- function(code, name) {
   keep_function(name, get0(name, globalenv(), mode = "function"))
 }
 
-describe_within_limits <- function(value) describe(value, limits[1], limits[2], limits[3])
+describe_within_limits <- function(value) describe_quickly(value, limits[1], limits[2], limits[3])
 
 # Whether it failed, drew and warned; then the value's description, or the error's message.
 answer <- function(code, seed) {

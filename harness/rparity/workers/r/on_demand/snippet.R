@@ -3,7 +3,10 @@
 snippet <- new.env()
 
 preload_packages <- function(packages) {
-  for (package in packages) suppressWarnings(requireNamespace(package, quietly = TRUE))
+  for (package in packages) {
+    # Its functions are read from disk now, or else they would be in every fork.
+    if (suppressWarnings(requireNamespace(package, quietly = TRUE))) try(as.list(asNamespace(package)), silent = TRUE)
+  }
   snippet$settings <- settings()
   snippet$sample_kind <- RNGkind()[3]
   NULL
@@ -58,7 +61,12 @@ snippet_warnings <- function() snippet$warnings
 
 snippet_values <- function(...) {
   variables <- Filter(Negate(is.function), as.list.environment(globalenv(), sorted = TRUE))
-  lapply(c(variables, list(.Last.value = snippet$value)), describe, ...)
+  lapply(c(variables, list(.Last.value = snippet$value)), describe_quickly, ...)
+}
+
+close_files <- function() {
+  if (length(.Devices) > 1) try(grDevices::graphics.off(), silent = TRUE)
+  if (length(getAllConnections()) > 3) closeAllConnections()
 }
 
 # FALSE if more has changed than this can undo.
