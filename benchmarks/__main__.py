@@ -8,7 +8,18 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from benchmarks import boosting, classical, hard_cases, harness, loops, models, processes, seeds, trees
+from benchmarks import (
+    boosting,
+    classical,
+    hard_cases,
+    harness,
+    loops,
+    models,
+    probes,
+    processes,
+    seeds,
+    trees,
+)
 from benchmarks.timing import Group, Row
 
 GROUPS: dict[str, Group] = {
@@ -16,6 +27,7 @@ GROUPS: dict[str, Group] = {
     "gate": harness.gate,
     "check": harness.checks,
     "seeds": seeds.seeds,
+    "probe": probes.probes,
     "import": processes.imports,
     "first": processes.first_runs,
     "compile": processes.first_calls,

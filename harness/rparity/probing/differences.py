@@ -12,7 +12,7 @@ from rparity.probing.calls import Call
 from rparity.probing.traits import traits_of
 from rparity.result import FindingKind
 from rparity.rules import Rule
-from rparity.values.model import Array, Opaque, leaves
+from rparity.values.model import Array, Null, Opaque, leaves
 from rparity.workers.questions import Answer
 
 ADDRESS = Address("result", "result")
@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
     @property
     def is_judged(self) -> bool:
         """R gave data, and the port was held to them."""
-        if self.r.value is None or isinstance(self.r.value, Opaque):
+        if self.r.value is None or isinstance(self.r.value, Opaque | Null):
             return False
         if self.symptom or self.comparison is None:
             return True

@@ -12,7 +12,7 @@ from rparity.compare.comparison import compare
 from rparity.probing.calls import Call, Data, row_count, take_rows
 from rparity.probing.examples import Example
 from rparity.probing.mutations import MUTATIONS, Mutation
-from rparity.probing.paths import names_a_path
+from rparity.probing.paths import is_path
 from rparity.probing.traits import is_ruled_out, traits_of
 from rparity.rules import Rule
 from rparity.workers.questions import Answer
@@ -81,7 +81,7 @@ class _Parent:
                     yield option, option.apply(self._call, random)
         given = [each.name for each in self._call.arguments]
         makers: list[Callable[[Mutation], _Change]] = [
-            *(partial(_Mutated, at) for at, name in enumerate(given) if not names_a_path(name)),
+            *(partial(_Mutated, at) for at, each in enumerate(self._call.arguments) if not is_path(each)),
             *(
                 partial(_MutatedDefault, name, values[0])
                 for name, values in self.example.options.items()

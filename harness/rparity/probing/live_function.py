@@ -19,7 +19,8 @@ from rparity.workers.questions import Answer, Target
 Question = tuple[str, int]  # the code of a call, and its seed
 
 ENDLESS = "does not end"
-_MOST_LOSSES = 10
+_MOST_LOSSES = 40
+_COST_OF_WAITING = 4  # an endless call counts as so many crashes
 _LOADING_SECONDS = 120.0
 _FIRST_CALL_GRACE = 3  # it may load packages or compile
 _IMPATIENT_SECONDS = 1.0
@@ -126,7 +127,7 @@ class LiveFunction:
             try:
                 self._worker.ask(partial(questions.answer_calls, asked), timeout, has_advanced)
             except WorkerLostError as error:
-                self.losses += 1
+                self.losses += _COST_OF_WAITING if error.timed_out else 1
                 self._has_timed_out |= error.timed_out
                 ending = ENDLESS if error.timed_out else "crashes" if "crashed" in str(error) else "quits"
                 lost = [Answer(None, ending, is_lost=True)]

@@ -85,6 +85,8 @@ def survey(function: Function, r: LiveFunction) -> Survey:
         raise ParityError(f"R answers no example call. {shorten(code, 200)}: {answer.error}")
     made = generate(answered, function.count, function.seed, function.never, partial(r_answers, function, r))
     cases = [*_cases(function, r, made[: len(answered)]), *wanted_cases(function, r, made[len(answered) :])]
+    if r.losses:
+        remarks.append("Calls like those on which R crashed, or did not end, were left out.")
     return Survey(cases, len(answered), formals, copies, list(dict.fromkeys(remarks)), r.tell("provenance"))
 
 

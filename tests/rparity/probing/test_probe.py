@@ -211,3 +211,22 @@ def test_a_model_is_judged_by_its_parts(project):
 def test_a_hint_names_the_call_inside_the_port_to_change(gate):
     gate.edit("port.py", 'np.std(x, ddof=type == "sample")', "(np.std(x) if type == 'sample' else x.std())")
     assert "With ddof=1 in std(), the port gives R's result." in gate.rparity("probe", "--recorded").text
+
+
+def test_nothing_against_nothing_is_no_pass(project):
+    outcome, _ = probe(project, "f <- function(x) NULL", "def f(x): pass", "f(c(1, 2))", "--calls", 30)
+    assert outcome.status == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["port.py:f", "base::sum"], "give the R function"),
+        (["sum", "--calls", "5"], "set count there"),
+        (["base::sum", "m:f", "--calls", "0"], "from 1 to 100,000"),
+        (["base::sum", "absent.py:f"], "absent.py does not exist"),
+    ],
+)
+def test_a_mistake_on_the_command_line(project, arguments, message):
+    outcome = project.rparity("probe", *arguments)
+    assert (outcome.status, message in outcome.text) == (2, True)
