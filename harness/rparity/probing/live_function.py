@@ -22,7 +22,7 @@ ENDLESS = "does not end"
 _MOST_LOSSES = 40
 _COST_OF_WAITING = 4  # an endless call counts as so many crashes
 _LOADING_SECONDS = 120.0
-_FIRST_CALL_GRACE = 3  # it may load packages or compile
+_FIRST_CALL_GRACE = 6  # it may load packages or compile
 _IMPATIENT_SECONDS = 1.0
 _FEWEST_SHOWN = 20
 

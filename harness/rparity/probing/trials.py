@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from rparity.config.functions import Function
 from rparity.errors import ParityError
 from rparity.explain.causes import cause_hints
+from rparity.explain.gaps import gap_between, is_same
 from rparity.explain.hints import as_keywords
 from rparity.probing.calls import Call, Data, Vector
 from rparity.probing.differences import Group, Outcome, grouped, outcome_of
@@ -17,6 +18,7 @@ from rparity.probing.spelling import python_data
 from rparity.probing.stability import UNSTABLE, are_unstable
 from rparity.probing.survey import Case, Survey, r_answers, wanted_cases
 from rparity.result import Finding
+from rparity.values.model import Items, Null
 
 _MOST_INQUIRIES = 3
 _INQUIRY_SECONDS = 2.0
@@ -64,10 +66,13 @@ class Trials:
         # Among many trials, one is bound to hit a number or two.
         if len(witnesses) < 4 or any(each.r.drew for each in witnesses):
             return ()
-        codes = [self.port_calls.spelt("port", each.call) for each in witnesses]
-        wanted = [each.r.value for each in witnesses]
+        codes = (f"'{at}': {self.port_calls.spelt('port', each.call)}" for at, each in enumerate(witnesses))
+        wanted = Items(
+            tuple(each.r.value or Null() for each in witnesses), tuple(map(str, range(len(witnesses))))
+        )
+        gap_of = partial(gap_between, wanted, rule=self._function.rule)
         try:
-            cause = self._port.tell("what_if", codes, wanted, self._function.rule, _INQUIRY_SECONDS)
+            cause = self._port.tell("what_if", f"{{{', '.join(codes)}}}", gap_of, is_same, _INQUIRY_SECONDS)
         except ParityError:  # a trial may bring its worker down
             return ()
         gap = max(each.comparison.largest for each in witnesses if each.comparison)

@@ -194,7 +194,7 @@ def test_the_users_files_are_left_alone(project):
 
 def test_help_examples_give_the_calls_and_both_generators_are_seeded(project):
     project.write("port.py", "import rexact\ndef draw(n, min=0, max=1): return rexact.runif(n) * 2")
-    outcome = project.rparity("probe", "stats::runif", "port.py:draw", "--calls", 40, "--never", "min")
+    outcome = project.rparity("probe", "stats::runif", "port.py:draw", "--calls", 40, "--timeout", 99)
     finding = outcome.result["functions"][0]["findings"][0]
     assert finding["r_call"].startswith("set.seed(")
     assert float(finding["python"].split()[0]) == pytest.approx(2 * float(finding["r"].split()[0]), rel=1e-6)

@@ -8,7 +8,7 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,9 @@ from typing import Any
 import numpy as np
 
 from rparity.errors import ParityError
-from rparity.rules import Rule
 from rparity.values.display import shorten
 from rparity.values.from_python import from_python
-from rparity.values.model import Items, Opaque, Value
+from rparity.values.model import Opaque, Value
 from rparity.values.model_table import load_own_models
 from rparity.workers.python.streams import is_library, seed_all
 from rparity.workers.questions import MAX_ELEMENTS, Answer, Target
@@ -57,24 +56,24 @@ class PythonFunction:
         self._namespace["pd"] = importlib.import_module("pandas")
 
     def what_if(
-        self, codes: Sequence[str], wanted: Sequence[Value], rule: Rule, seconds: float
+        self,
+        code: str,
+        gap: Callable[[Value], float],
+        is_same: Callable[[Value, Value], bool],
+        seconds: float,
     ) -> Cause | None:
-        """A change to a call inside the port under which it gives all these answers. It rewrites the port."""
-        from rparity.explain.gaps import gap_between, is_same
+        """A change to a call inside the port that closes this code's gap. It rewrites the port."""
         from rparity.workers.python.replay import PythonReplay
 
         self._replay = self._replay or PythonReplay([], self._namespace, "<probe>")
-        together = "{" + ", ".join(f"'{at}': {code}" for at, code in enumerate(codes)) + "}"
-        r = Items(tuple(wanted), tuple(map(str, range(len(wanted)))))
-        gap = functools.partial(gap_between, r, rule=rule)
-        subject = Subject((), together, None, frozenset(), bool, gap)
+        subject = Subject((), code, None, frozenset(), bool, gap)
         try:
-            unchanged = self._replay.start(subject, (), seconds)
+            subject = replace(
+                subject, is_same=functools.partial(is_same, self._replay.start(subject, (), seconds))
+            )
         except TrialError:
             return None
-        cause = investigate(
-            self._replay, replace(subject, is_same=functools.partial(is_same, unchanged)), seconds
-        ).cause
+        cause = investigate(self._replay, subject, seconds).cause
         return cause and cause._replace(changes=tuple(each._replace(key=None) for each in cause.changes))
 
     def answer(self, code: str, seed: int) -> Answer:
