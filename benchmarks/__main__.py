@@ -11,6 +11,7 @@ from tabulate import tabulate
 from benchmarks import (
     boosting,
     classical,
+    draws,
     hard_cases,
     harness,
     loops,
@@ -31,6 +32,8 @@ GROUPS: dict[str, Group] = {
     "import": processes.imports,
     "first": processes.first_runs,
     "compile": processes.first_calls,
+    "draws": draws.million,
+    "single-draws": draws.single,
     "bagging": loops.bagging,
     "credit": models.credit,
     "lm": models.lm,

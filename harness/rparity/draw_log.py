@@ -18,10 +18,10 @@ class Site(NamedTuple):
 
 
 class Call(NamedTuple):
-    """`times` calls in a row, of `count` draws each. Without a site, R's stream jumps to `parameters[0]`."""
+    """`times` calls in a row, of `size` draws each. Without a site, R's stream jumps to `parameters[0]`."""
 
     site: Site | None
-    count: int
+    size: int
     times: int
     parameters: tuple[Numbers, ...]
 
@@ -31,19 +31,19 @@ class DrawLog:
     """The calls alone are kept: with the seeds, they give the numbers again."""
 
     sites: tuple[Site, ...]
-    # For each Call: site from 1, count, times, number of parameters, then the length and values of each.
+    # For each Call: site from 1, size, times, number of parameters, then the length and values of each.
     numbers: Numbers
 
     def calls(self) -> Iterator[Call]:
         numbers, at = self.numbers, 0
         while at < len(numbers):
-            site, count, times, vectors = map(int, numbers[at : at + 4].tolist())
+            site, size, times, vectors = map(int, numbers[at : at + 4].tolist())
             at += 4
             parameters = []
             for _ in range(vectors):
                 start, at = at + 1, at + 1 + int(numbers[at])
                 parameters.append(numbers[start:at])
-            yield Call(self.sites[site - 1] if site else None, count, times, tuple(parameters))
+            yield Call(self.sites[site - 1] if site else None, size, times, tuple(parameters))
 
 
 class Rescaling(NamedTuple):

@@ -7,6 +7,8 @@ from typing import Literal
 Verdict = Literal["pass", "fail", "error"]
 EXIT_STATUS: Mapping[Verdict, int] = {"pass": 0, "fail": 1, "error": 2}
 
+DRAWS = "random draws"  # names the finding that the two sides draw differently
+
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     """No verdict at all is an error: a pass means that something was compared."""

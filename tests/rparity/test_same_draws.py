@@ -34,7 +34,7 @@ def test_an_unedited_port_passes_from_a_recording_and_a_wrong_rate_is_named(proj
     assert project.rparity("record").status == 0
     right = project.rparity("run", "--recorded")
     assert right.status == 0, right.text
-    assert "This holds given the same draws." in right.text
+    assert "The verdict holds given the same draws." in right.text
     assert "left alone: sklearn at port.py:8" in right.text
 
     project.edit("port.py", "scale=1 / 2", "scale=2")
@@ -68,6 +68,16 @@ def test_filling_by_row_is_found_by_trying_columns(project):
     outcome = project.check(r, port, "--same-draws", "--what-if", 0)
     assert outcome.status == 1
     assert "With --by-column port.py:2, the port gives R's results." in outcome.text
+
+
+def test_a_port_on_rexact_needs_no_numpy_draws_and_its_stream_is_compared(project):
+    r = 'set.seed(1, kind = "L\'Ecuyer-CMRG")\nprint(rpois(3, 9))'
+    port = 'import rexact as R\nR.set_seed(1, kind="L\'Ecuyer-CMRG")\nprint(R.rpois(3, 9))'
+    outcome = project.check(r, port, "--same-draws")
+    assert (outcome.status, outcome.experiment["remarks"]) == (
+        0,
+        ["The random streams end in the same state."],
+    )
 
 
 def test_settings_that_cannot_work_are_refused(project):

@@ -52,7 +52,7 @@ def stream_hint(point: Checkpoint, python: Trace, matched_draws: set[int]) -> st
     if is_setting or any("rpy2" in event.place.source for event in python.events):
         return None
     if python.served and not python.final_stream:
-        return LEFT_ALONE if python.served.left_alone else None
+        return LEFT_ALONE if python.served.left_alone and not python.served.parting else None
     if have_parted(point):
         return PARTED
     if point.r.origin.stream is not None and "rexact" in python.versions:

@@ -8,7 +8,7 @@ from rparity.draw_log import Draw, Parting, Replay, Served, is_at
 from rparity.errors import ParityError
 from rparity.pairing.ignoring import covers
 from rparity.pairing.listed import select
-from rparity.result import ExperimentResult, Shown, ValueResult
+from rparity.result import DRAWS, ExperimentResult, Shown, ValueResult
 from rparity.rules import Selector
 from rparity.trace import Trace
 from rparity.values.display import some
@@ -16,7 +16,6 @@ from rparity.values.display import some
 # Runs the port again under another replay, and says whether it passes.
 Trial = Callable[[Replay], bool]
 
-_NAME = "random draws"
 _MOST_FILLING_TRIALS = 4
 _RATE = "R's rexp and rgamma take a rate, and numpy and scipy a scale, which is one over the rate."
 _ORDER = (
@@ -117,7 +116,7 @@ def _finding(parting: Parting, hints: list[str]) -> ValueResult:
         hints = [*hints, _ORDER]
     sides = [f"{side:<6}   {draw.description}" for side, draw in (("R", r), ("Python", python)) if draw]
     return ValueResult(
-        _NAME,
+        DRAWS,
         "fail",
         _shown(r),
         _shown(python),

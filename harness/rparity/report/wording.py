@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rparity.report import probes
-from rparity.result import ExperimentResult, Result, Shown, Side, ValueResult, Verdict
+from rparity.result import DRAWS, ExperimentResult, Result, Shown, Side, ValueResult, Verdict
 from rparity.values.display import some
 
 TITLES: Mapping[Verdict, str] = {"pass": "Parity holds", "fail": "Parity fails", "error": "Could not judge"}
@@ -96,7 +96,7 @@ def coverage(experiments: Sequence[ExperimentResult]) -> str:
         **Counter(each.why for experiment in experiments for each in experiment.left_out),
     }
     parts += [f"{count:,} {why}" for why, count in rest.items() if count]
-    others = Counter(value.verdict for value in values if not value.is_result)
+    others = Counter(value.verdict for value in values if not value.is_result and value.name != DRAWS)
     if others["fail"]:
         parts.append(
             f"{counted(others['fail'], 'other variable')} differ{'s' if others['fail'] == 1 else ''}"
@@ -120,7 +120,7 @@ def summary(result: Result) -> str:
         sentences.append(f"{counted(broken, 'experiment')} could not be judged.")
     if given := [each.name for each in result.experiments if each.same_draws]:
         which = f" for {some(given)}" if len(result.experiments) > 1 else ""
-        sentences.append(f"This holds{which} given the same draws.")
+        sentences.append(f"The verdict{which} holds given the same draws.")
     if result.functions:
         sentences.append(probes.overview(result.functions))
     if result.not_run:

@@ -202,5 +202,5 @@ def _strata(data: Any, strata: Any, breaks: int, pool: float, rng: Rng | None) -
         return everything
     for code, rows in enumerate(kept):
         codes[known[rows]] = code
-    codes[codes < 0] = sample(len(kept), np.count_nonzero(codes < 0), True, rng=rng)
+    codes[codes < 0] = sample(len(kept), int((codes < 0).sum()), True, rng=rng)
     return rows_by_code(codes)

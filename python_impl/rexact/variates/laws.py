@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from rexact.errors import NotPortedError, RexactError
+from rexact.exact_paths import shortcuts_allowed
 from rexact.kernels.arrays import Doubles, Words
-from rexact.kernels.distributions import driver
+from rexact.kernels.distributions import bulk, driver
 from rexact.kernels.distributions.binomial import LARGEST_SIZE
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of, doubles
@@ -60,7 +61,11 @@ def draw(name: str, n: Any, rng: Rng | None, first: Any, second: Any = 0.0, thir
     # Single draws in a loop are common, and spend nearly all their time here.
     are_single = type(first) in _NUMBERS and type(second) in _NUMBERS and type(third) in _NUMBERS
     if are_single:
-        stop = driver.fill_alike(state, law.code, out, float(first), float(second), float(third))
+        a, b, c = float(first), float(second), float(third)
+        is_bulk = len(out) >= bulk.LEAST_DRAWS and law.code in bulk.LAWS and shortcuts_allowed()
+        if is_bulk and bulk.fill_in_bulk(state, law.code, out, a, b, c):
+            return out
+        stop = driver.fill_alike(state, law.code, out, a, b, c)
         if stop < 0:
             return out
     vectors = [*map(parameter, law.parameters, (first, second, third)), _UNUSED, _UNUSED][:3]

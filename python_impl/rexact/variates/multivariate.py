@@ -78,12 +78,12 @@ def mvrnorm(n: int, mu: ArrayLike, sigma: ArrayLike, tol: float = 1e-6, *, rng: 
     [-0.5072, 9.2027]
     """
     means, count = parameter("mu", mu), count_of("n", n)
-    root = covariance_root(sigma, len(means), tol)
-    rows = correlated(draw("norm", count * len(means), rng, 0.0, 1.0), means, root)
+    root = _covariance_root(sigma, len(means), tol)
+    rows = _correlated(draw("norm", count * len(means), rng, 0.0, 1.0), means, root)
     return rows[0] if count == 1 else rows
 
 
-def covariance_root(sigma: ArrayLike, variables: int, tol: float = 1e-6) -> Doubles:
+def _covariance_root(sigma: ArrayLike, variables: int, tol: float) -> Doubles:
     from scipy.linalg import eigh
 
     matrix = np.atleast_2d(doubles("sigma", sigma))
@@ -99,7 +99,7 @@ def covariance_root(sigma: ArrayLike, variables: int, tol: float = 1e-6) -> Doub
     return root
 
 
-def correlated(normals: Doubles, means: Doubles, root: Doubles) -> Doubles:
+def _correlated(normals: Doubles, means: Doubles, root: Doubles) -> Doubles:
     """A row for each vector. The standard normals fill one variable after another."""
     from scipy.linalg.blas import dgemm
 

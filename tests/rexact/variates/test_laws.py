@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import rexact as R
 from oracle import assert_same_stream, r, seed_both
+from rexact.exact_paths import exact_paths_only
 
 # A set of parameters for each branch of each algorithm.
 REGIMES = {
@@ -67,6 +68,24 @@ def test_edges_give_rs_value_or_an_error_where_it_gives_nan(name):
                 getattr(R, name)(1, *parameters)
         else:
             assert (getattr(R, name)(1, *parameters)[0], R.runif(1)[0]) == (value, following), parameters
+
+
+@pytest.mark.parametrize(
+    "name", ["runif", "rnorm", "rlnorm", "rlogis", "rcauchy", "rweibull", "rbinom", "rpois", "rhyper"]
+)
+def test_the_ways_for_many_draws_change_nothing(name):
+    def outcome(parameters):
+        rng = R.Rng(1)
+        try:
+            return getattr(R, name)(2101, *parameters, rng=rng).tolist(), rng.random_seed.tolist()
+        except R.RexactError as error:
+            return str(error)
+
+    regimes = REGIMES.get(name, [(0, 1)])
+    for parameters in (*regimes, *itertools.product([*EDGES, 0.9, 7.5], repeat=len(regimes[0]))):
+        quick = outcome(parameters)
+        with exact_paths_only():
+            assert outcome(parameters) == quick, parameters
 
 
 def test_the_other_ways_to_give_parameters():

@@ -65,6 +65,7 @@ RIGHT = {
         "rng.multivariate_normal([1, 2], np.eye(2) + 1, 3)",
         "stats.multivariate_normal([1, 2], np.eye(2) + 1).rvs(3, random_state=rng)",
     ],
+    "replicate(3, MASS::mvrnorm(1, 1:2, diag(2)))": ["rng.multivariate_normal([1, 2], np.eye(2), 3)"],
     "sample(6, 4, TRUE)": [
         "rng.integers(1, 7, 4)",
         "rng.integers(1, 6, 4, endpoint=True)",
@@ -116,6 +117,9 @@ WRONG = {
         "rng.choice(9, 9, False)": "size differs",
         "rng.choice(8, 3, False)": "population differs",
         "rng.choice(9, 3, False, np.arange(9) / 36)": "prob differs",
+    },
+    "t(MASS::mvrnorm(3, 1:2, diag(2) + 1))": {
+        "rng.multivariate_normal([1, 2], np.eye(2), 3)": "parameter differs"
     },
     "sample(6, 4, TRUE)": {"rng.integers(1, 6, 4)": "population differs"},
     "sample(3, 5, TRUE, c(1, 3, 6))": {"rng.choice(3, 5, p=[0.1, 0.6, 0.3])": "prob differs"},

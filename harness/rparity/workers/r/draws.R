@@ -64,6 +64,12 @@ after_draw <- function(law, value, parameters, call, caller) {
   if (anyNA(value) && !anyNA(parameters, recursive = TRUE)) return()
   drawn$state <- globalenv()$.Random.seed
   if (law == "sample" && count == 1) law <- "index"
+  if (law == "norm" && environmentName(topenv(caller)) == "MASS" && !is.null(caller$Sigma)) {
+    law <- "mvnorm"
+    parameters <- list(caller$mu, as.matrix(caller$Sigma))
+    count <- count / length(caller$mu)
+    call <- quote(mvrnorm(...))
+  }
   if (!is.null(sampler <- caller$.sampler)) {
     call <- sampler[[1]]
     caller <- sampler[[2]]
@@ -71,7 +77,7 @@ after_draw <- function(law, value, parameters, call, caller) {
   key <- list(law, call, state$step)
   site <- utils::gethash(drawn$known, key)
   if (is.null(site)) site <- utils::sethash(drawn$known, key, new_site(law, call, caller))
-  is_recycled <- !(law %in% c("index", "sample", "multinom"))
+  is_recycled <- !(law %in% c("index", "sample", "multinom", "mvnorm"))
   numbers <- c(site, count, 1, 0)
   for (parameter in parameters) if (length(parameter)) {
     if (is_recycled && length(parameter) > count) parameter <- parameter[seq_len(count)]

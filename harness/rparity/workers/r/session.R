@@ -126,7 +126,7 @@ effects <- function(has_printed) {
     keep_output(state$unseen[[1]], if (is.null(value)) printed_text else value)
   }
   note_draws()
-  stream <- if (state$seeded && length(random_seed()) == 625) random_seed() else integer()
+  stream <- if (state$seeded && length(random_seed()) %in% c(625, 6)) random_seed() else integer()
   has_moved <- !identical(stream, state$stream)
   state$stream <- stream
   # Where each statement that drew found the generator, for what-if trials.

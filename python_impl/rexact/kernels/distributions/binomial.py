@@ -27,8 +27,15 @@ def binomial(state: Words, setup: Any, n: float, prob: float) -> float:
     p = min(prob, 1 - prob)
     if n != setup.n or p != setup.p:
         _prepare(setup, n, p)
-    y = _by_inversion(state, setup, n, p) if n * p < 30 else _by_rejection(state, setup, n, p)
+    y = -1.0 if binomial_inverts(setup) else _by_rejection(state, setup, n, p)
+    while y < 0:
+        y = binomial_inverse(setup, uniform(state))
     return n - y if prob > 0.5 else y
+
+
+@inlined
+def binomial_inverts(setup: Any) -> bool:
+    return bool(0 < setup.n * setup.p < 30)
 
 
 @step
@@ -59,18 +66,16 @@ def _ratio(n: float, p: float, i: float) -> float:
 
 
 @inlined
-def _by_inversion(state: Words, setup: Any, n: float, p: float) -> float:
-    while True:
-        u = uniform(state)
-        if n == 1 and u < 1 - 1e-9:  # a coin: no branch on the outcome, short of where rounding could reject
-            return 1.0 if u >= setup.terms[0] else 0.0
-        for i in range(_MOST_TERMS):
-            if i == setup.known:
-                setup.terms[i] = setup.terms[i - 1] * _ratio(n, p, i)
-                setup.known += 1
-            if u < setup.terms[i]:
-                return float(i)
-            u -= setup.terms[i]
+def binomial_inverse(setup: Any, u: float) -> float:
+    """The count of the rarer outcome, or -1 if rounding leaves u beyond the last."""
+    for i in range(_MOST_TERMS):
+        if i == setup.known:
+            setup.terms[i] = setup.terms[i - 1] * _ratio(setup.n, setup.p, i)
+            setup.known += 1
+        if u < setup.terms[i]:
+            return float(i)
+        u -= setup.terms[i]
+    return -1.0
 
 
 @inlined

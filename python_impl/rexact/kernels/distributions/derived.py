@@ -70,7 +70,12 @@ def negative_binomial_by_mean(state: Words, setup: Any, size: float, mean: float
 def weibull(state: Words, shape: float, scale: float) -> float:
     if not (0 < shape < math.inf and 0 < scale < math.inf):
         return 0.0 if scale == 0 else math.nan
-    return scale * math.pow(-math.log(uniform(state)), 1 / shape)
+    return weibull_of(-math.log(uniform(state)), shape, scale)
+
+
+@inlined
+def weibull_of(exponential: float, shape: float, scale: float) -> float:
+    return scale * math.pow(exponential, 1 / shape)
 
 
 @inlined

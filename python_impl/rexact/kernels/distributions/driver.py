@@ -19,9 +19,7 @@ from rexact.kernels.jit import inlined, kernel
 UNIF, NORM, EXP, BINOM, POIS, GAMMA, BETA, CHISQ, NCHISQ, T = range(10)
 F, GEOM, NBINOM, NBINOM_MU, HYPER, LNORM, WEIBULL, LOGIS, CAUCHY = range(10, 19)
 
-_SETUPS = np.dtype(
-    [("binomial", BINOMIAL_SETUP), ("poisson", POISSON_SETUP), ("hyper", HYPERGEOMETRIC_SETUP)]
-)
+SETUPS = np.dtype([("binomial", BINOMIAL_SETUP), ("poisson", POISSON_SETUP), ("hyper", HYPERGEOMETRIC_SETUP)])
 
 
 @inlined
@@ -73,7 +71,7 @@ def _following(position: int, vector: Doubles) -> int:
 @kernel
 def fill(state: Words, law: int, first: Doubles, second: Doubles, third: Doubles, out: Doubles) -> int:
     """Returns the position of the first NaN, or -1."""
-    setups = np.zeros(1, _SETUPS)
+    setups = np.zeros(1, SETUPS)
     i = j = k = 0
     for position in range(len(out)):
         value = _draw(state, setups[0], law, first[np.uintp(i)], second[np.uintp(j)], third[np.uintp(k)])

@@ -30,8 +30,21 @@ def hypergeometric(state: Words, setup: Any, white: float, black: float, drawn: 
     if a > 0 and k > 0:
         if a != setup.a or b != setup.b or k != setup.k:
             _prepare(setup, a, b, k)
-        y = _by_inversion(state, setup) if setup.m < 10 else _by_rejection(state, setup)
-    if 2 * drawn < total:
+        y = -1.0 if hypergeometric_inverts(setup) else _by_rejection(state, setup)
+        while y < 0:
+            y = hypergeometric_inverse(setup, uniform(state))
+    return white_drawn(white, black, drawn, y)
+
+
+@inlined
+def hypergeometric_inverts(setup: Any) -> bool:
+    return bool(setup.k > 0 and setup.m < 10)
+
+
+@inlined
+def white_drawn(white: float, black: float, drawn: float, y: float) -> float:
+    """From y, the balls of the rarer colour in the smaller part of the urn."""
+    if 2 * drawn < white + black:
         return y if white <= black else drawn - y
     return white - y if white <= black else drawn - black + y
 
@@ -79,16 +92,15 @@ def _prepare(setup: Any, a: float, b: float, k: float) -> None:
 
 
 @inlined
-def _by_inversion(state: Words, setup: Any) -> float:
+def hypergeometric_inverse(setup: Any, u: float) -> float:
+    """-1 if rounding leaves u beyond the last count."""
     a, b, k = setup.a, setup.b, setup.k
-    while True:
-        u, f, y = uniform(state) * 1e25, setup.first, 0.0
-        while u > f and y <= min(a, k):
-            u -= f
-            f = f * ((a - y) * (k - y)) / (y + 1) / (b - k + y + 1)
-            y += 1
-        if y <= min(a, k):
-            return y
+    u, f, y = u * 1e25, setup.first, 0.0
+    while u > f and y <= min(a, k):
+        u -= f
+        f = f * ((a - y) * (k - y)) / (y + 1) / (b - k + y + 1)
+        y += 1
+    return y if y <= min(a, k) else -1.0
 
 
 @inlined

@@ -4,6 +4,7 @@ import math
 
 from rexact.kernels.arrays import Words
 from rexact.kernels.generator import uniform
+from rexact.kernels.intrinsics import choose
 from rexact.kernels.jit import inlined
 
 # Wichura's algorithm AS 241: numerators and denominators, from the highest power down.
@@ -39,21 +40,37 @@ def polynomial(coefficients: tuple[float, ...], x: float) -> float:
 
 
 @inlined
-def _normal_quantile(p: float) -> float:
+def is_central(p: float) -> bool:
+    return abs(p - 0.5) <= 0.425
+
+
+@inlined
+def central_quantile(p: float) -> float:
     q = p - 0.5
-    if abs(q) <= 0.425:
-        r = 0.180625 - q * q
-        return q * polynomial(_CENTRE[0], r) / polynomial(_CENTRE[1], r)
-    r = math.sqrt(-math.log(p if q < 0 else 0.5 - p + 0.5))
+    r = 0.180625 - q * q
+    return q * polynomial(_CENTRE[0], r) / polynomial(_CENTRE[1], r)
+
+
+@inlined
+def tail_quantile(p: float) -> float:
+    q = p - 0.5
+    r = math.sqrt(-math.log(choose(q < 0, p, 0.5 - p + 0.5)))
     if r <= 5:
         return math.copysign(polynomial(_TAIL[0], r - 1.6) / polynomial(_TAIL[1], r - 1.6), q)
     return math.copysign(polynomial(_FAR_TAIL[0], r - 5) / polynomial(_FAR_TAIL[1], r - 5), q)
 
 
 @inlined
+def fine_uniform(state: Words) -> float:
+    """One draw has too few bits for the tails."""
+    leading = int(2.0**27 * uniform(state))
+    return (leading + uniform(state)) / 2.0**27
+
+
+@inlined
 def standard_normal(state: Words) -> float:
-    leading = int(2.0**27 * uniform(state))  # one draw has too few bits for the tails
-    return _normal_quantile((leading + uniform(state)) / 2.0**27)
+    p = fine_uniform(state)
+    return central_quantile(p) if is_central(p) else tail_quantile(p)
 
 
 @inlined

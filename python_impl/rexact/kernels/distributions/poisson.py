@@ -26,7 +26,13 @@ def poisson(state: Words, setup: Any, mean: float) -> float:
     if not 0 < mean < math.inf:
         return 0.0 if mean == 0 else math.nan
     if mean < 10:
-        return _by_inversion(state, setup, mean)
+        if mean != setup.mean:
+            setup.mean, setup.known = mean, 1
+            setup.term = setup.sums[0] = math.exp(-mean)
+        count = -1.0
+        while count < 0:
+            count = poisson_inverse(setup, uniform(state))
+        return count
     s = math.sqrt(mean)
     k: float = np.floor(mean + s * standard_normal(state))
     if k >= np.floor(mean - 1.1484):
@@ -50,26 +56,22 @@ def poisson(state: Words, setup: Any, mean: float) -> float:
 
 
 @inlined
-def _by_inversion(state: Words, setup: Any, mean: float) -> float:
-    if mean != setup.mean:
-        setup.mean, setup.known = mean, 1
-        setup.term = setup.sums[0] = math.exp(-mean)
-    while True:
-        u, known = uniform(state), setup.known
-        if u <= setup.sums[known - 1]:
-            below = 0
-            for k in range(known):  # counting is faster than a branch that cannot be predicted
-                below += setup.sums[k] < u
-            return float(below)
-        term, total = setup.term, setup.sums[known - 1]
-        while known < _MOST_TERMS and total < u:
-            term *= mean / known
-            total += term
-            setup.sums[known] = total
-            known += 1
-        setup.term, setup.known = term, known
-        if u <= total:
-            return float(known - 1)
+def poisson_inverse(setup: Any, u: float) -> float:
+    """The count, or -1 if u lies beyond the last."""
+    known = setup.known
+    term, total = setup.term, setup.sums[known - 1]
+    if u <= total:
+        below = 0
+        for k in range(known):  # counting is faster than a branch that cannot be predicted
+            below += setup.sums[k] < u
+        return float(below)
+    while known < _MOST_TERMS and total < u:
+        term *= setup.mean / known
+        total += term
+        setup.sums[known] = total
+        known += 1
+    setup.term, setup.known = term, known
+    return float(known - 1) if u <= total else -1.0
 
 
 @step

@@ -38,23 +38,23 @@ class Dealer:
         self._advance()
 
     def deal(self, request: Request, caller: Caller) -> Any:
-        if not request.count:
+        if not request.size:
             return np.empty(0, int if request.law in SAMPLERS else float)
         pieces, done = [], 0
-        while done < request.count and (call := self._counterpart(request, caller, done)):
+        while done < request.size and (call := self._counterpart(request, caller, done)):
             pieces.append(self._deal_from(call, request, caller, done))
             done += len(pieces[-1])
-        if done < request.count:
-            rest = window(request.law, request.parameters, done, request.count - done, request.count)
+        if done < request.size:
+            rest = window(request.law, request.parameters, done, request.size - done, request.size)
             pieces.append(
                 variates(
                     request.law,
-                    request.count - done,
+                    request.size - done,
                     rest,
                     self._stream,
                 )
             )
-        self.served.count += request.count
+        self.served.count += request.size
         self.served.places[caller.location] = caller.code
         self._last = request, caller
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
@@ -90,14 +90,14 @@ class Dealer:
         ):
             passed = passed or (call if _family(_law(call)) == _family(request.law) else None)
             for _ in range(call.times):
-                variates(_site(call).law, call.count, call.parameters, self._stream)
+                variates(_site(call).law, call.size, call.parameters, self._stream)
             self._advance()
         if call and _law(call) == request.law and _has_room(call, self._used, request, done):
             return call
         if not (call or passed or done or caller.location in self.served.places):
             raise NoCounterpart
         self._is_lost = True
-        if call and self._used % call.count and _law(call) != request.law:
+        if call and self._used % call.size and _law(call) != request.law:
             self._part_midway(call)
         else:
             self._part(_mismatch(passed or call, request), passed or call, (request, caller))
@@ -106,10 +106,12 @@ class Dealer:
     def _deal_from(self, call: Call, request: Request, caller: Caller, done: int) -> Any:
         law, site = request.law, _site(call)
         count = (
-            call.count if law == "sample" else min(request.count - done, call.count * call.times - self._used)
+            call.size
+            if law in ("sample", "mvnorm")
+            else min(request.size - done, call.size * call.times - self._used)
         )
-        r = window(law, canonical(site.law, call.parameters)[1], self._used, count, call.count)
-        python = list(window(law, request.parameters, done, count, request.count))
+        r = window(law, canonical(site.law, call.parameters)[1], self._used, count, call.size)
+        python = list(window(law, request.parameters, done, count, request.size))
         for position, element in differences(law, r, tuple(python)).items():
             problem = f"The {parameter_names(law)[position]} differs."
             if not may_be_rescaled(law, position, r, tuple(python)):
@@ -120,21 +122,21 @@ class Dealer:
                 self.served.rescalings[rescaling] = _parting(problem, call, (request, caller))
         if request.rows:
             by_row = self.served.by_row
-            by_row[caller.location] = by_row.get(caller.location) or call.count not in (1, request.rows)
-        is_cut = law == "sample" and request.count > count
-        whole = variates(law, request.count, tuple(python), self._stream.copy()) if is_cut else None
+            by_row[caller.location] = by_row.get(caller.location) or call.size not in (1, request.rows)
+        is_cut = law == "sample" and request.size > count
+        whole = variates(law, request.size, tuple(python), self._stream.copy()) if is_cut else None
         drawn = variates(law, count, tuple(python), self._stream)
         self._used += count
-        if self._used == call.count * call.times:
+        if self._used == call.size * call.times:
             self._advance()
         return whole if is_cut else drawn
 
     def _part_midway(self, call: Call) -> None:
-        made = self._used % call.count
+        made = self._used % call.size
         problem = (
-            f"The size differs: the port makes only {made:,} of these {call.count:,} draws."
+            f"The size differs: the port makes only {made:,} of these {call.size:,} draws."
             if made
-            else f"R makes this call {call.times:,} times running, the port {self._used // call.count:,}."
+            else f"R makes this call {call.times:,} times running, the port {self._used // call.size:,}."
         )
         self._part(problem, call, self._last)
 
@@ -161,12 +163,14 @@ def _family(law: str) -> str:
 
 def _has_room(call: Call, used: int, request: Request, done: int) -> bool:
     """One side may draw in bulk what the other draws in a loop, but two calls may not overlap in part."""
-    rest, begun = request.count - done, used % call.count
+    rest, begun = request.size - done, used % call.size
     if request.law == "sample":
-        return rest == call.count or (request.may_be_cut and rest > call.count)
-    if begun or (not done and rest <= call.count):
-        return rest <= call.count - begun
-    return rest >= call.count * call.times or not rest % call.count
+        return rest == call.size or (request.may_be_cut and rest > call.size)
+    if request.law == "mvnorm":  # a call fills one variable after another, so it cannot be shared
+        return not rest % call.size
+    if begun or (not done and rest <= call.size):
+        return rest <= call.size - begun
+    return rest >= call.size * call.times or not rest % call.size
 
 
 def _fits(call: Call, request: Request, done: int) -> bool:
@@ -174,8 +178,8 @@ def _fits(call: Call, request: Request, done: int) -> bool:
     if law != request.law or not _has_room(call, 0, request, done):
         return False
     r, python = (
-        window(law, parameters, 0, 1, call.count),
-        window(law, request.parameters, done, 1, request.count),
+        window(law, parameters, 0, 1, call.size),
+        window(law, request.parameters, done, 1, request.size),
     )
     return all(may_be_rescaled(law, position, r, python) for position in differences(law, r, python))
 
@@ -188,7 +192,7 @@ def _mismatch(call: Call | None, request: Request) -> str:
     if _family(_law(call)) == _family(request.law):
         return (
             "The size differs."
-            if 1 in (call.count, request.count)
+            if 1 in (call.size, request.size)
             else "One side replaces what it draws, and the other does not."
         )
     return "The distribution differs, or the order of the draws does."
@@ -199,9 +203,7 @@ def _parting(problem: str, call: Call | None, port: tuple[Request, Caller] | Non
     theirs, ours = elements or (0, 0)
     if call:
         site = _site(call)
-        r = Draw(
-            site.location, site.code, described(site.law, call.count, call.parameters, ours % call.count)
-        )
+        r = Draw(site.location, site.code, described(site.law, call.size, call.parameters, ours % call.size))
     if port:
         request, caller = port
         python = Draw(caller.location, caller.code, described(*request[:3], theirs))

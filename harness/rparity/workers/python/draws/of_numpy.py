@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from rparity.workers.python.draws.dealer import NoCounterpart
-from rparity.workers.python.draws.source import Source, shape_of
-from rparity.workers.python.draws.variates import correlated
+from rparity.workers.python.draws.source import Source
 
 
 def _stored(drawn: Any, dtype: Any, out: Any) -> Any:
@@ -82,12 +81,6 @@ def _multinomial(r: Source, n: Any, pvals: Any, size: Any = None) -> Any:
     return r.multinomial(n, pvals, size)
 
 
-def _multivariate_normal(r: Source, mean: Any, cov: Any, size: Any = None, *_: Any, **options: Any) -> Any:
-    """As MASS::mvrnorm."""
-    shape = (*shape_of(size), len(mean))
-    return correlated(r.draw("norm", math.prod(shape), 0, 1), np.asarray(mean, float), cov).reshape(shape)
-
-
 METHODS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("random", "random_sample"), _standard("unif", 0, 1)),
     "rand": lambda r, *shape: r.draw("unif", shape or None, 0, 1),
@@ -114,7 +107,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "negative_binomial": lambda r, n, p, size=None: r.draw("nbinom", size, n, p),
     "hypergeometric": lambda r, ngood, nbad, nsample, size=None: r.draw("hyper", size, ngood, nbad, nsample),
     "multinomial": _multinomial,
-    "multivariate_normal": _multivariate_normal,
+    "multivariate_normal": lambda r, mean, cov, size=None, *_, **__: r.multivariate_normal(mean, cov, size),
     **dict.fromkeys(("integers", "randint"), integers),
     "choice": _choice,
     "permutation": _permutation,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.workers.python.draws.variates import WEIGHTED
+from rparity.workers.python.draws.variates import NOT_RECYCLED, WEIGHTED
 
 # The values at which a location or a scale does nothing, by position.
 _STANDARD: dict[str, dict[int, int]] = {
@@ -30,7 +30,7 @@ def canonical(law: str, parameters: tuple[Any, ...]) -> tuple[str, tuple[Any, ..
 
 def window(law: str, parameters: tuple[Any, ...], start: int, count: int, period: int) -> tuple[Any, ...]:
     """The parameters of these draws, in a run of calls of `period` draws each."""
-    if law in WEIGHTED:
+    if law in NOT_RECYCLED:
         return parameters
     return tuple(
         each if len(each) == 1 else each[np.arange(start, start + count) % period % len(each)]
@@ -40,9 +40,9 @@ def window(law: str, parameters: tuple[Any, ...], start: int, count: int, period
 
 def differences(law: str, r: tuple[Any, ...], python: tuple[Any, ...]) -> dict[int, int]:
     """For each parameter that differs, the first element that does."""
+    if law in NOT_RECYCLED and list(map(len, r)) != list(map(len, python)):
+        return {int(np.array_equal(r[0], python[0])): 0}
     if law in WEIGHTED:
-        if len(r) != len(python) or len(r[-1]) != len(python[-1]):
-            return {0 if r[0][0] != python[0][0] else 1: 0}
         r, python = ((side[0], *(weights / weights.sum() for weights in side[1:])) for side in (r, python))
     found = {}
     for position, (ours, theirs) in enumerate(zip(r, python, strict=True)):

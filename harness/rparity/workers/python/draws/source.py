@@ -44,6 +44,10 @@ class Source:
         request = Request("multinom", math.prod(shape_of(size)), (vector(trials), vector(weights)))
         return self._dealer.deal(request, self._caller).reshape(*shape_of(size), len(weights))
 
+    def multivariate_normal(self, mean: Any, covariance: Any, size: Any) -> Any:
+        request = Request("mvnorm", math.prod(shape_of(size)), (vector(mean), vector(covariance)))
+        return self._dealer.deal(request, self._caller).reshape(*shape_of(size), len(mean))
+
     def _shaped(self, law: str, size: Any, parameters: tuple[Any, ...]) -> Any:
         shape = shape_of(size)
         long_sides = [side for side in shape if side > 1]

@@ -66,7 +66,7 @@ class StandIns:
 
         for name, in_r in of_scipy.METHODS.items():
             family = type(getattr(scipy.stats, name))
-            yield family, "rvs", self._stand_in(family.rvs, in_r)  # type: ignore[attr-defined]
+            yield family, "rvs", self._stand_in(family.rvs, in_r)
 
     def _methods(self, base: type, in_r: Mapping[str, Method]) -> dict[str, Method]:
         return {

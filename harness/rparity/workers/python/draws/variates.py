@@ -7,20 +7,21 @@ import numpy as np
 
 import rexact
 from rexact.stream import kinds_of
-from rexact.variates import laws, multivariate
+from rexact.variates import laws
 from rparity.errors import ParityError
 
 Stream = rexact.Rng
 InvalidParameters = rexact.RexactError
 
 SAMPLERS = ("index", "sample")
-# These take a size and then all their weights for each draw, where other laws recycle their parameters.
+# These take a size, and then all their weights for each draw.
 WEIGHTED = (*SAMPLERS, "multinom")
+NOT_RECYCLED = (*WEIGHTED, "mvnorm")
 
 
 class Request(NamedTuple):
     law: str
-    count: int
+    size: int
     parameters: tuple[Any, ...]  # a vector of doubles for each
     rows: int = 0  # for an array that is filled by row, the length of one
     may_be_cut: bool = False  # a permutation, of which the port may use just the start
@@ -40,6 +41,9 @@ def stream_at(jump: Any) -> Stream:
 def variates(law: str, count: int, parameters: tuple[Any, ...], stream: Stream) -> Any:
     if law == "multinom":
         return rexact.rmultinom(count, parameters[0][0], parameters[1], rng=stream).T
+    if law == "mvnorm":
+        mean, covariance = parameters
+        return rexact.mvrnorm(count, mean, covariance.reshape(len(mean), -1), rng=stream).reshape(count, -1)
     if law in SAMPLERS:
         return rexact.sample(parameters[0][0], count, law == "index", *parameters[1:], rng=stream)
     if any(math.isnan(each[0] if len(each) == 1 else each.min()) for each in parameters):
@@ -55,11 +59,9 @@ def _with_gaps(law: str, parameters: Any, stream: Stream) -> Any:
     return drawn
 
 
-def correlated(normals: Any, mean: Any, covariance: Any) -> Any:
-    return multivariate.correlated(normals, mean, multivariate.covariance_root(covariance, len(mean)))
-
-
 def parameter_names(law: str) -> tuple[str, ...]:
+    if law == "mvnorm":
+        return ("mean", "covariance")
     if law in WEIGHTED:
         return ("size" if law == "multinom" else "population", "prob")
     return tuple(name.rstrip("_") for name in laws.LAWS[law].parameters)
