@@ -18,7 +18,7 @@ def sections(function):
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
-DOCUMENTED = [name for name, function in FUNCTIONS.items() if sections(function)]
+DOCUMENTED = [name for name, each in FUNCTIONS.items() if sections(each) or "caret" not in each.__module__]
 
 
 @pytest.mark.parametrize("name", DOCUMENTED)
