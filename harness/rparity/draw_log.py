@@ -63,6 +63,9 @@ class Replay:
     by_column: tuple[str, ...] = ()  # the port's places whose arrays are filled as R fills them
     forced: Rescaling | None = None  # in a trial, R's parameter replaces the port's here
 
+    def fills_by_column(self, location: str) -> bool:
+        return any(is_at(location, entry) for entry in self.by_column)
+
 
 class Draw(NamedTuple):
     location: str

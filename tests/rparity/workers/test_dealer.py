@@ -109,6 +109,7 @@ WRONG = {
     "rnorm(4, 1:2)": {"rng.normal([1, 2, 1, 3])": "mean differs. They part after 3"},
     "replicate(4, rnorm(3))": {
         "[rng.normal(size=4) for _ in range(3)]": "size differs",
+        "rng.normal(size=(2, 6))": "in lines of 6",
         "rng.normal(size=9)": "4 times",
     },
     "sample(9, 3)": {

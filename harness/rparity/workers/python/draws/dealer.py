@@ -120,9 +120,8 @@ class Dealer:
                 python[position] = r[position]
             elif rescaling not in self.served.rescalings:
                 self.served.rescalings[rescaling] = _parting(problem, call, (request, caller))
-        if request.rows:
-            by_row = self.served.by_row
-            by_row[caller.location] = by_row.get(caller.location) or call.size not in (1, request.rows)
+        if request.spans:
+            self._note_filling(call, request, caller)
         is_cut = law == "sample" and request.size > count
         whole = variates(law, request.size, tuple(python), self._stream.copy()) if is_cut else None
         drawn = variates(law, count, tuple(python), self._stream)
@@ -130,6 +129,15 @@ class Dealer:
         if self._used == call.size * call.times:
             self._advance()
         return whole if is_cut else drawn
+
+    def _note_filling(self, call: Call, request: Request, caller: Caller) -> None:
+        """Each of R's calls must fill a whole line or plane of the port's array, if it fills just a part."""
+        if not self.replay.fills_by_column(caller.location):
+            by_row = self.served.by_row
+            by_row[caller.location] = by_row.get(caller.location) or call.size not in (1, request.spans[0])
+        if 1 < call.size < request.size and call.size not in request.spans:
+            problem = f"The size differs: the port fills its array in lines of {request.spans[0]:,}."
+            self._part(problem, call, (request, caller))
 
     def _part_midway(self, call: Call) -> None:
         made = self._used % call.size

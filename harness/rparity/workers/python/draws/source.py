@@ -1,11 +1,12 @@
 """R's draws in the shapes that Python's generators give."""
 
+import itertools
 import math
+import operator
 from typing import Any
 
 import numpy as np
 
-from rparity.draw_log import is_at
 from rparity.workers.python.draws.callers import Caller
 from rparity.workers.python.draws.dealer import Dealer
 from rparity.workers.python.draws.variates import InvalidParameters, Request, vector
@@ -19,7 +20,7 @@ class Source:
     def __init__(self, dealer: Dealer, caller: Caller) -> None:
         self._dealer = dealer
         self._caller = caller
-        self._by_column = any(is_at(caller.location, entry) for entry in dealer.replay.by_column)
+        self._by_column = dealer.replay.fills_by_column(caller.location)
 
     def draw(self, law: str, size: Any, *parameters: Any) -> Any:
         """Parameters broadcast, and no size means one draw for each, as in numpy."""
@@ -50,9 +51,9 @@ class Source:
 
     def _shaped(self, law: str, size: Any, parameters: tuple[Any, ...]) -> Any:
         shape = shape_of(size)
-        long_sides = [side for side in shape if side > 1]
-        rows = long_sides[-1] if len(long_sides) > 1 and not self._by_column else 0
-        drawn = self._dealer.deal(Request(law, math.prod(shape), parameters, rows), self._caller)
+        sides = [side for side in (shape if self._by_column else shape[::-1]) if side > 1]
+        spans = tuple(itertools.accumulate(sides, operator.mul)) if len(sides) > 1 else ()
+        drawn = self._dealer.deal(Request(law, math.prod(shape), parameters, spans), self._caller)
         if law in _COUNTS:
             if np.isnan(drawn).any():
                 raise InvalidParameters("A count cannot be drawn where a parameter is missing.")

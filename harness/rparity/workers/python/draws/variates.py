@@ -23,7 +23,7 @@ class Request(NamedTuple):
     law: str
     size: int
     parameters: tuple[Any, ...]  # a vector of doubles for each
-    rows: int = 0  # for an array that is filled by row, the length of one
+    spans: tuple[int, ...] = ()  # in an array of several dimensions, the sizes of a line, a plane and so on
     may_be_cut: bool = False  # a permutation, of which the port may use just the start
 
 
