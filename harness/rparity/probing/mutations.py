@@ -10,7 +10,6 @@ from random import Random
 from typing import Any
 
 from rparity.probing.calls import (
-    FACTORS,
     NUMERIC,
     Call,
     Data,
@@ -21,14 +20,22 @@ from rparity.probing.calls import (
     row_count,
     scalar,
 )
-from rparity.probing.paths import may_be_path
+from rparity.probing.vector_changes import (
+    Change,
+    every_number,
+    factor_or_back,
+    filled,
+    other_levels,
+    other_number_type,
+    other_text,
+    redrawn,
+    with_items,
+)
 
 Mutation = Callable[[Call, int, Random], Call | None]
-Change = Callable[[Vector, Random], Vector | None]
 
 _LONGER = (12, 20, 25, 50, 100)
 _MOST_COLUMNS = 20
-_LARGEST = 1e12
 
 
 def _rows(choose: Callable[[int, Random], Sequence[int] | None]) -> Mutation:
@@ -55,7 +62,7 @@ def _lengthened(call: Call, position: int, random: Random) -> Call | None:
     longer = call.taking_rows(length, [*range(length), *random.choices(range(length), k=target - length)])
     for at, (before, after) in enumerate(zip(call.arguments, longer.arguments, strict=True)):
         if before != after:
-            longer = longer.replacing(at, _every_vector(_redrawn, after.value, random) or after.value)
+            longer = longer.replacing(at, _every_vector(redrawn, after.value, random) or after.value)
     return longer
 
 
@@ -95,18 +102,6 @@ def _values(change: Change, reach: Callable[[Change, Data, Random], Data] = _one
     return mutate
 
 
-def _with_items(vector: Vector, items: Sequence[Any]) -> Vector:
-    """Integers become doubles if they must."""
-    changed = vector._replace(items=tuple(items))
-    if vector.type in ("whole", "integer") and not _fits_integer(changed):
-        return changed._replace(type="double")
-    return changed
-
-
-def _fits_integer(vector: Vector) -> bool:
-    return all(item is None or (item.is_integer() and abs(item) < 2**31) for item in vector.items)
-
-
 def _one_item(make: Callable[[Any, Vector, Random], Any], types: Sequence[str] | None = NUMERIC) -> Mutation:
     def change(vector: Vector, random: Random) -> Vector | None:
         if vector.is_scalar or not vector.items or (types and vector.type not in types):
@@ -116,77 +111,16 @@ def _one_item(make: Callable[[Any, Vector, Random], Any], types: Sequence[str] |
         at = random.choice((0, -1, random.randrange(len(items)), random.randrange(len(items))))
         if items[at] is not None:
             items[at] = make(items[at], vector, random)
-        return _with_items(vector, items)
+        return with_items(vector, items)
 
     return _values(change)
-
-
-def _every_number(make: Callable[[float], float]) -> Change:
-    def change(vector: Vector, random: Random) -> Vector | None:
-        if vector.is_scalar or not vector.finite:
-            return None
-        changed = _with_items(vector, [None if item is None else make(item) + 0.0 for item in vector.items])
-        return changed if max(map(abs, changed.finite), default=0) < _LARGEST else None
-
-    return change
-
-
-def _filled(choose: Callable[[Vector, Random], Any]) -> Change:
-    def change(vector: Vector, random: Random) -> Vector | None:
-        if vector.is_scalar or not vector.items:
-            return None
-        return vector._replace(items=(choose(vector, random),) * len(vector.items))
-
-    return change
-
-
-def _redrawn(vector: Vector, random: Random) -> Vector | None:
-    """Other numbers from the same range, with as many decimals."""
-    if len(distinct := set(vector.finite)) < 2:
-        return None
-    low, high = min(distinct), max(distinct)
-    digits = next((count for count in range(6) if all(round(item, count) == item for item in distinct)), 17)
-    digits += vector.type == "double" and len(distinct) > 2 and random.random() < 0.3
-    return vector._replace(items=tuple(round(random.uniform(low, high), digits) + 0.0 for _ in vector.items))
 
 
 def _reordered(arrange: Callable[[list[Any], Random], Sequence[Any]]) -> Mutation:
     def change(vector: Vector, random: Random) -> Vector | None:
-        return None if None in vector.items else _with_items(vector, arrange(list(vector.items), random))
+        return None if None in vector.items else with_items(vector, arrange(list(vector.items), random))
 
     return _values(change)
-
-
-def _other_number_type(vector: Vector, random: Random) -> Vector | None:
-    if vector.type not in NUMERIC or not _fits_integer(vector):
-        return None
-    types = NUMERIC if vector.is_scalar else ("double", "integer")
-    return vector._replace(type=random.choice([each for each in types if each != vector.type]))
-
-
-def _factor_or_back(vector: Vector, random: Random) -> Vector | None:
-    if vector.is_scalar or not vector.items:
-        return None
-    if vector.type == "character":
-        return vector._replace(type="factor", levels=tuple(sorted(set(vector.items) - {None})))
-    if vector.type in FACTORS and vector.levels is not None:
-        return vector._replace(type="character", levels=None)
-    # Only numbers that both languages spell alike as levels.
-    items = tuple(float(f"{item:.6g}") for item in vector.finite if item == 0 or 1e-3 <= abs(item) < 1e4)
-    return vector._replace(type="factor", items=items) if len(items) == len(vector.items) else None
-
-
-def _other_levels(vector: Vector, random: Random) -> Vector | None:
-    if not vector.levels:
-        return None
-    with_unused = tuple(dict.fromkeys((*vector.levels, "unused")))
-    return vector._replace(levels=random.choice((vector.levels[::-1], with_unused)))
-
-
-def _other_text(text: str, vector: Vector, random: Random) -> str:
-    if may_be_path(text):
-        return text
-    return random.choice(("", text.upper(), text.lower(), f" {text} ", text[:1], f"{text}\u00e9", text * 2))
 
 
 def _other_scalar(call: Call, position: int, random: Random) -> Call | None:
@@ -207,7 +141,7 @@ def _other_scalar(call: Call, position: int, random: Random) -> Call | None:
     if not item.is_integer() or not lengths:
         others += [round(random.uniform(0, min(2 * item, item + 1)), 3) for _ in range(4)]
     changed = number(random.choice(others) + 0.0)
-    return call.replacing(position, _with_items(value, changed.items) if value.type == "integer" else changed)
+    return call.replacing(position, with_items(value, changed.items) if value.type == "integer" else changed)
 
 
 def _unusual_scalar(call: Call, position: int, random: Random) -> Call | None:
@@ -216,7 +150,7 @@ def _unusual_scalar(call: Call, position: int, random: Random) -> Call | None:
     if not isinstance(value, Vector) or any(row_count(each.value) is not None for each in call.arguments):
         return None
     if value.type == "character" and position == 0 and value.items[0] is not None:
-        return call.replacing(0, scalar("character", _other_text(value.items[0], value, random)))
+        return call.replacing(0, scalar("character", other_text(value.items[0], value, random)))
     unusual = scalar("double", random.choice((None, math.inf, -math.inf)))
     return call.replacing(position, unusual) if value.finite else None
 
@@ -251,7 +185,7 @@ def _as_matrix(call: Call, position: int, random: Random) -> Call | None:
     return call.replacing(position, Table("matrix", columns[: random.choice((1, 2))]))
 
 
-_WHOLE = _every_number(lambda item: float(round(item)) if math.isfinite(item) else item)
+_WHOLE = every_number(lambda item: float(round(item)) if math.isfinite(item) else item)
 _SCALES = (10, 1 / 3, -1, 1e6, 1e-8)
 
 # Each with its weight in a random draw.
@@ -260,7 +194,7 @@ MUTATIONS: dict[Mutation, float] = {
     _rows(lambda length, random: range(length)[::-1]): 0.5,
     _rows(lambda length, random: [*range(length), random.randrange(length)]): 1,
     _lengthened: 2,
-    _values(_redrawn, _every_vector): 3,
+    _values(redrawn, _every_vector): 3,
     _one_item(lambda item, vector, random: None, types=None): 2,
     _one_item(lambda item, vector, random: math.inf): 1,
     _one_item(lambda item, vector, random: -math.inf): 0.3,
@@ -270,21 +204,21 @@ MUTATIONS: dict[Mutation, float] = {
     _one_item(lambda item, vector, random: item * 20 if abs(item) < 1e4 else item): 0.7,  # an outlier
     _one_item(lambda item, vector, random: item * (1 + random.choice((-4, 4)) * 2.0**-52)): 0.7,  # rounding
     _one_item(lambda item, vector, random: not item, types=("logical",)): 1,
-    _one_item(_other_text, types=("character",)): 3,
-    _values(_filled(lambda vector, random: random.choice(vector.items))): 1,
-    _values(_filled(lambda vector, random: 0.0 if vector.type in NUMERIC else vector.items[0])): 0.5,
-    _values(_filled(lambda vector, random: None)): 0.3,
-    **{_values(_every_number(partial(float.__mul__, float(by))), _every_vector): 0.4 for by in _SCALES},
-    _values(_every_number(lambda item: item + 1000)): 0.3,
+    _one_item(other_text, types=("character",)): 3,
+    _values(filled(lambda vector, random: random.choice(vector.items))): 1,
+    _values(filled(lambda vector, random: 0.0 if vector.type in NUMERIC else vector.items[0])): 0.5,
+    _values(filled(lambda vector, random: None)): 0.3,
+    **{_values(every_number(partial(float.__mul__, float(by))), _every_vector): 0.4 for by in _SCALES},
+    _values(every_number(lambda item: item + 1000)): 0.3,
     _values(_WHOLE, _every_vector): 0.5,
     _reordered(lambda items, random: items[::-1]): 0.5,
     _reordered(lambda items, random: sorted(items)): 0.5,
     _reordered(lambda items, random: random.sample(items, len(items))): 0.5,
     _values(
-        lambda vector, random: _other_number_type(_WHOLE(vector, random) or vector, random), _every_vector
+        lambda vector, random: other_number_type(_WHOLE(vector, random) or vector, random), _every_vector
     ): 1,
-    _values(_factor_or_back): 0.4,
-    _values(_other_levels): 1,
+    _values(factor_or_back): 0.4,
+    _values(other_levels): 1,
     _other_scalar: 12,
     _unusual_scalar: 2,
     _reshaped(_repeated_column): 1,

@@ -1,17 +1,21 @@
 """The `run_r` fixture."""
 
 import contextlib
+import os
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rparity import RError, RWarning, assert_parity
 from rparity.errors import ParityError
+from rparity.testing import Caller
+from rparity.testing.snippets import Snippets
 
 
 def test_the_fixture_is_recorded_and_replayed(pytester, monkeypatch):
@@ -190,3 +194,13 @@ def test_only_recordings_that_no_test_can_want_are_pruned(pytester):
 def test_a_recording_of_format_1_is_replayed(pytester):
     shutil.copytree(Path(__file__).with_name("format_1"), pytester.path, dirs_exist_ok=True)
     pytester.runpytest("--rparity-recorded", "released.py").assert_outcomes(passed=2)
+
+
+def test_without_forks_code_with_effects_gets_a_new_r(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import rparity.system\nrparity.system.CAN_FORK = False")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    run_r = Snippets(tmp_path, Caller(folder=tmp_path))
+    with contextlib.closing(run_r.workers):
+        process_id = run_r("options(digits = 3); Sys.getpid()").value
+        assert not psutil.pid_exists(process_id)
+        assert run_r("format(pi)").value == "3.141593"
