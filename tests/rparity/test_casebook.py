@@ -59,7 +59,7 @@ def test_a_wrong_port_fails_at_its_first_wrong_value(project, name):
     later_hints = [
         hint for value in outcome.values.values() for hint in value["hints"] if value["name"] != first
     ]
-    assert all("rexact" in hint or ("ddof" in hint and name == "sd_ddof") for hint in later_hints)
+    assert all("rexact" in hint or HINTS.get(name, "rexact") in hint for hint in later_hints)
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if (CASEBOOK / name / "faithful.py").exists()])

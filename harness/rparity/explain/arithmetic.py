@@ -70,12 +70,12 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
 def residual_degrees_of_freedom(evidence: Evidence) -> str | None:
     """Only a ratio of many digits is telling: 4/5 arises in many ways."""
     ratio = _ratio(evidence)
-    if ratio is None or ratio <= 0:
+    if ratio is None or ratio <= 0 or _are_whole(evidence):
         return None
     for power, n in itertools.product((2, 1), sorted(evidence.sample_sizes)):
         lost = n * (1 - min(ratio, 1 / ratio) ** power)
         k = round(lost)
-        if 1 < k < min(n / 2, 100) and abs(lost - k) < 1e-11 * n and (power == 2 or n // math.gcd(n, k) > 10):
+        if 1 < k < min(n / 2, 50) and abs(lost - k) < 1e-11 * n and (power == 2 or n // math.gcd(n, k) > 10):
             fraction = f"{n - k}/{n}" if ratio < 1 else f"{n}/{n - k}"
             shown = f"sqrt({fraction})" if power == 2 else fraction
             return f"Python / R = {shown}: one side divides by n = {n}, and the other by n - {k}."

@@ -10,7 +10,7 @@ from rparity.values.model import Array, Model, Opaque
 
 
 def pair_by_place(search: Search) -> None:
-    """What the port merely looks at, or types in, may serve where nothing computed is left."""
+    """What the port merely looks at, or types in, may serve if it agrees and nothing else is left."""
     if not search.waiting():
         return
     anchors = longest_chain((result, max(partner.positions)) for result, partner in search.partners.items())
@@ -42,6 +42,8 @@ def pair_by_place(search: Search) -> None:
 def _may_pair(search: Search, result: int, position: int) -> bool:
     if search.comparison(result, position).agrees:
         return True
+    if not search.python[position].counts:
+        return False
     r, python = search.r[result].value, search.value_for(result, position)
     # Two printed phrases may say the same in other words.
     is_phrase = isinstance(r, Array) and r.kind == "text" and r.data.size == 1 and r.levels is None

@@ -21,7 +21,7 @@ from rparity.result import NotCompared
 from rparity.rules import Request, Rule, Selector
 from rparity.trace import Event, Trace
 from rparity.values.display import describe
-from rparity.values.model import Opaque
+from rparity.values.model import Model, Opaque, Value, core_of, single_number
 from rparity.values.names import python_name
 
 _NEVER_COMPARED = {"code": "a function or module", "counter": "a loop counter"}
@@ -98,7 +98,7 @@ class _Pairer:
         only_python = []
         compared = {event.name for event in shared.values()}
         # Without R's own outputs, nothing shows which of the port's are its alone.
-        is_known = self._r.has_outputs and self._experiment.seeds == 1
+        is_known = self._r.has_outputs
         for position, doubt in strays(search, compared, self._experiment.rule.tolerance) if is_known else ():
             event = search.python[position]
             if doubt and not self._is_ignored(event):
@@ -192,7 +192,7 @@ class _Pairer:
         event = self._r.events[result]
         does = {"shown": "shows", "written": "writes"}.get(event.action, "has")
         unused = ", which feeds no other result" if does == "has" and event.counts else ""
-        facts = [f"R {does} {describe(event.value)}{unused}. It has no partner in the port."]
+        facts = [f"R {does} {_described(event.value)}{unused}. It has no partner in the port."]
         if python_name(event.name) in self._borrowed:
             facts.append(f"It is {BORROWED}, which proves nothing.")
         elif self._experiment.seeds > 1:
@@ -205,7 +205,7 @@ class _Pairer:
         search = self._search
         spare = [search.python[at] for at in (*search.outputs(), *search.held()) if search.is_free(at)]
         if namesake := next(
-            (each for each in spare if each.name and spelling(each.name) == spelling(result.name)), None
+            (each for each in spare if result.name and spelling(each.name) == spelling(result.name)), None
         ):
             yield f"The port's {namesake.name} ({namesake.place}) is {describe(namesake.value)}."
         elif alike := [
@@ -235,6 +235,14 @@ class _Pairer:
             is_result=False,
             problem=problem,
         )
+
+
+def _described(value: Value) -> str:
+    core = core_of(value).parts if isinstance(value, Model) else ()
+    numbers = [
+        f"{part.name} {number:.7g}" for part in core if (number := single_number(part.value)) is not None
+    ]
+    return describe(value) + (f" ({', '.join(numbers)})" if numbers else "")
 
 
 def _as_code(event: Event) -> str:

@@ -1,14 +1,16 @@
 """What only the port shows or writes, and when that leaves a verdict in doubt."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from rparity.pairing.by_value import agreeing_in_order
 from rparity.pairing.contents import (
     TELLING_DIGITS,
     are_among,
     digits_of,
+    is_telling,
     loosest_tolerance,
     numbers_in,
     pool_of,
@@ -20,6 +22,7 @@ from rparity.values.model import Array, Data, Model, Opaque, Value, core_of
 
 # A loose number this near to one of a model's parts is most likely meant to be that part.
 _NEAR = 0.25
+_MOST_SOURCES = 10
 
 
 def strays(search: Search, compared: Collection[str], tolerance: Tolerance) -> Iterator[tuple[int, str]]:
@@ -52,12 +55,10 @@ def strays(search: Search, compared: Collection[str], tolerance: Tolerance) -> I
             continue
         elif not len(numbers):
             yield position, ""
-        elif sources := sorted(
-            serving[at] for at in search.python_trace.ancestors([position]) if at in serving
-        ):
+        elif (source := _result_behind(search, position, serving)) is not None:
             yield (
                 position,
-                f"R has no such number, and the port computes it from {subject_of(search.r[sources[-1]])}.",
+                f"R has no such number, and the port computes it from {subject_of(search.r[source])}.",
             )
         elif only_held is not None:
             shown = search.r[only_held]
@@ -67,6 +68,16 @@ def strays(search: Search, compared: Collection[str], tolerance: Tolerance) -> I
             )
         else:
             yield position, _near_miss(search, numbers)
+
+
+def _result_behind(search: Search, position: int, serving: Mapping[int, int]) -> int | None:
+    """One of R's results that this was computed from: its partner, or a second copy that the port has."""
+    sources = sorted(search.python_trace.ancestors([position]).intersection(search.usable), reverse=True)
+    if (result := next((serving[at] for at in sources if at in serving), None)) is not None:
+        return result
+    computed = [at for at in sources if search.python[at].counts][:_MOST_SOURCES]
+    telling = (result for result in search.results if computed and is_telling(search.r[result].value))
+    return next((result for result in telling if agreeing_in_order(search, [result], computed[::-1])), None)
 
 
 def _is_compared(search: Search, position: int, compared: Collection[str]) -> bool:
@@ -138,5 +149,5 @@ class _Known:
             numbers = numbers[~are_among(numbers, pool, tolerance)]
         if not len(numbers):
             return True
-        is_telling = sum(map(digits_of, np.unique(numbers)[:TELLING_DIGITS].tolist())) >= TELLING_DIGITS
-        return is_telling and bool(are_among(numbers, pool_of(self._inside), self._tolerance).all())
+        are_telling = sum(map(digits_of, np.unique(numbers)[:TELLING_DIGITS].tolist())) >= TELLING_DIGITS
+        return are_telling and bool(are_among(numbers, pool_of(self._inside), self._tolerance).all())

@@ -71,6 +71,18 @@ WAYS = {
         "q = 1\nfor i in range(3): q = (q + S) / 2",
         UNJUDGED,
     ),
+    "hidden by a dot": (".s <- sd(x)\nm <- mean(x)\nprint(.s)", "m = 3\nprint(S)", DIFFERS),
+    "by a function named like a plot": ("m <- mean(x)\nassign('grid', sd)\ngrid(x)", "m = 3\nprint(S)", DIFFERS),
+    "through a closure in a loop": (
+        "for (k in 1:2) { scale <- k * sd(x); f <- function(v) v * scale; out <- f(3) }",
+        "out = 6 * S",
+        DIFFERS,
+    ),
+    "from a second copy": (
+        "print(sd(x))",
+        "print(x.std(ddof=1))\ncopy = x.std(ddof=1)\nprint(copy + S - copy)",
+        UNJUDGED,
+    ),
     "assigned by a function": ("f <- function() s <<- sd(x)\nf()\nm <- 2 * 3", "s = S\nm = 6", DIFFERS),
     "written": (
         'write.csv(data.frame(s = sd(x)), "r.csv")',

@@ -16,7 +16,7 @@ _HOUSEKEEPING = re.compile(
     r"|(^|\.)(__version__|__file__|parse_args|add_argument|set_option|set_printoptions|today|seed|set_seed|mkdir)$"
 )
 _PLOT = re.compile(
-    r"^(plt|pyplot|pylab|sns|seaborn|ax\w*|fig\w*|px)\.|(^|\.)(plot\w*|\w*_?plot|hist|dendrogram|mosaic|scatter_matrix|\w+Display)(\.|$)"
+    r"^(plt|pyplot|pylab|sns|seaborn|ax(es|s)?_?\d*|fig(ure)?_?\d*|px)\.|(^|\.)(plot\w*|\w*_?plot|hist|dendrogram|mosaic|scatter_matrix|\w+Display)(\.|$)"
 )
 _READER = re.compile(r"(^|\.)(read_\w+|scan_\w+|load\w*|genfromtxt|fromfile|read|readlines)$")
 _GATHERERS = {

@@ -18,9 +18,9 @@ pipes <- words("%>% %T>% %!>%")
 quoters <- words("quote bquote expression substitute alist ~ aes expr quo")
 
 plotters <- words(
-  "plot hist barplot boxplot pie pairs lines points abline text legend axis title mtext curve rug grid box",
+  "plot hist barplot boxplot pie lines points abline text legend axis title mtext curve rug grid box",
   "polygon segments arrows rect image contour persp heatmap matplot matlines mosaicplot dotchart stripchart",
-  "qqnorm qqline qqplot biplot screeplot coplot symbols layout stem plot.new interaction.plot rect.hclust",
+  "qqnorm qqline qqplot biplot screeplot coplot symbols layout plot.new interaction.plot rect.hclust",
   "ggplot qplot autoplot ggsave grid.arrange corrplot varImpPlot rpart.plot plotcp include_graphics"
 )
 counters <- words("length nrow ncol NROW NCOL nlevels dim")
@@ -29,7 +29,7 @@ lookers <- c(counters, words(
 ))
 clocks <- words("Sys.time proc.time system.time tic toc now timestamp microbenchmark object.size gc")
 housekeepers <- c(clocks, words(
-  "Sys.Date date today getwd setwd file.path normalizePath dirname basename here tempfile tempdir system.file",
+  "Sys.Date today getwd setwd file.path normalizePath dirname basename here tempfile tempdir system.file",
   "path.expand options getOption par commandArgs Sys.getenv Sys.setenv Sys.info Sys.getpid Sys.setlocale",
   "Sys.sleep Sys.timezone sessionInfo session_info packageVersion R.Version getRversion citation library",
   "require requireNamespace p_load install.packages installed.packages set.seed RNGkind RNGversion file url",
@@ -112,7 +112,7 @@ is_housekeeping <- function(x) {
   if (is.name(x)) return(as.character(x) %in% c("R.version.string", "R.version", "version"))
   name <- callee(x)
   if (name %in% c("$", "[", "[[", formatters) && length(x) > 1) return(is_housekeeping(x[[2]]))
-  name %in% housekeepers || any(c("opts_chunk", "opts_knit") %in% all.names(x[[1]]))
+  name %in% housekeepers || identical(x, quote(date())) || any(c("opts_chunk", "opts_knit") %in% all.names(x[[1]]))
 }
 
 # `own` are the functions that the script defines, whose names promise nothing.

@@ -69,7 +69,7 @@ without_messages <- function(outputs) {
   list(sites = c(integer(), unlist(lapply(pieces, `[[`, "sites"))), values = do.call(c, lapply(pieces, `[[`, "values")))
 }
 
-plot_classes <- words("gg ggplot ggplot2::ggplot trellis htmlwidget recordedplot grob gtable theme uneval")
+plot_classes <- words("gg ggplot ggplot2::ggplot trellis htmlwidget recordedplot grob gtable theme uneval knit_image_paths")
 housekeeping_classes <- words("connection cluster proc_time txtProgressBar sessionInfo fs_path packageIQR")
 
 kind_of <- function(value) {
@@ -91,7 +91,9 @@ shown_kind <- function(flow, value) {
   }
   is_frame_summary <- is.table(value) && is.character(value) ||
     !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))
-  if (is_frame_summary) "look" else kind_of(value)
+  kind <- if (is_frame_summary) "look" else kind_of(value)
+  # R's own plots are invisible, so a function of that name that gives a visible value is another package's.
+  if (kind == "" && flow$form == "plot") "computed" else kind
 }
 
 are_single_values <- function(values) {

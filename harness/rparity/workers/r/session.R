@@ -121,7 +121,8 @@ effects <- function(has_printed) {
     changes$assigned <- union(changes$assigned, Filter(function(name) inherits(peek(name), "data.table"), read))
   }
   # A package's function has printed numbers. Its value, if it gives one, stands for them.
-  if (has_printed && !length(changes$assigned) && !keep_output(NA) && length(state$unseen[[1]])) {
+  if (has_printed && !length(changes$assigned) && !keep_output(NA) && length(state$unseen[[1]]) &&
+      syntax$flows[[state$unseen[[1]]]]$form != "plot") {
     value <- state$unseen[[2]]
     keep_output(state$unseen[[1]], if (is.null(value)) printed_text else value)
   }

@@ -83,7 +83,7 @@ is_dots <- function(x) is.name(x) && as.character(x) %in% c("...", "")
 
 # The flow of one shown value. `company` says what is printed with it: "none", "text" or other "values".
 add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none", ...) {
-  reads <- variables_in(x)
+  reads <- reads_of(x)
   syntax$printed <- c(syntax$printed, reads, callee(x))
   note_literals(x)
   plain <- unpiped(x)

@@ -87,6 +87,9 @@ add_flow <- function(action, name, at, reads, form, expression = "", manner = ""
 
 flows_since <- function(count) vapply(syntax$flows[seq_along(syntax$flows) > count], `[[`, "", "text")
 
+# With the functions that it calls, which may have been made in this very statement.
+reads_of <- function(x) c(variables_in(x), if (length(syntax$defined)) intersect(all.names(x), syntax$defined))
+
 form_at <- function(x, is_shown = FALSE) form_of(x, syntax$timings, syntax$own, is_shown)
 
 # A top-level statement shows its value if that is visible.
@@ -208,9 +211,12 @@ walk_arguments <- function(x, twin, at) {
 
 walk_assignment <- function(x, twin, at) {
   name <- root_name(x[[2]])
-  value <- x[[3]]
+  value <- original <- x[[3]]
   is_whole <- !is.call(x[[2]]) && callee(x) != "%<>%"
-  if (is_whole && callee(value) == "function") at$within <- name
+  if (is_whole && callee(value) == "function") {
+    at$within <- name
+    if (!at$is_local) syntax$defined <- c(syntax$defined, name)
+  }
   if (is.call(value)) {
     x[[3]] <- walk(value, twin[[3]], at)
     if (is_whole) x[[3]] <- tap_message(x[[3]], name, at)
@@ -224,7 +230,7 @@ walk_assignment <- function(x, twin, at) {
     # A constant that a branch chose, or that edits a value, is as good as computed.
     is_edit <- !is_whole && !callee(x[[2]]) %in% words("names colnames rownames dimnames")
     if (is_edit && form != "housekeeping" || form == "gathered" && !at$certain && length(at$control)) form <- "computed"
-    reads <- c(if (callee(value) != "function") variables_in(x[[3]]), if (!is_whole) variables_in(x[[2]]))
+    reads <- c(reads_of(original), if (!is_whole) variables_in(x[[2]]))
     add_flow("assigned", name, at, reads, form, in_place = !is_whole, certain = at$certain)
   }
   x

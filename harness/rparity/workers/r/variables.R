@@ -87,12 +87,16 @@ before_statement <- function(edited) {
 variable_changes <- function(certain, possible) {
   global <- globalenv()
   known <- watch$known
-  exist <- function(names) names[vapply(names, function(name) .Internal(exists(name, global, "any", FALSE)), NA)]
-  new <- exist(unique(possible[!startsWith(possible, ".") & nzchar(possible)]))
+  exist <- function(names) {
+    names[vapply(names, function(name) !name %in% c("", ".Random.seed") && .Internal(exists(name, global, "any", FALSE)), NA)]
+  }
+  new <- exist(unique(possible))
   new <- new[vapply(new, function(name) is.null(known[[name]]), NA)]
   removed <- character()
   if (watch$rescan || length(global) != watch$count + length(new)) {
-    names <- ls(global, sorted = FALSE)
+    names <- names(global)
+    # R and packages keep their own things under names with a dot.
+    names <- names[!startsWith(names, ".") | names %in% c(names(known), new)]
     removed <- setdiff(names(known), names)
     new <- sort(setdiff(names, names(known)), method = "radix")
     for (name in if (watch$rescan) names(held)) { # a variable may have been removed and made again
@@ -109,7 +113,7 @@ variable_changes <- function(certain, possible) {
   is_changed <- vapply(touched, function(name) {
     name %in% watch$replaced || name %in% watch$edited || !identical(watch$before[[name]], peek(name))
   }, NA)
-  assigned <- unique(c(touched[is_changed], new, exist(certain[!startsWith(certain, ".") & nzchar(certain)])))
+  assigned <- unique(c(touched[is_changed], new, exist(certain)))
   changes <- list(read = watch$read, assigned = assigned[!assigned %in% watch$lazy], removed = removed)
   for (name in c(touched, new)) if (!is_watched(name)) start_watching(name)
   watch$read <- watch$touched <- watch$replaced <- character()

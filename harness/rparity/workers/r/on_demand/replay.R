@@ -1,6 +1,8 @@
 # Runs a script's statements again, once R can no longer reach outside itself.
 
-trial <- list2env(list(attempts = 0L, running = 0L, final = mget(setdiff(ls(globalenv()), watch$lazy), globalenv())))
+variables <- function() mget(setdiff(names(globalenv()), c(watch$lazy, ".Random.seed")), globalenv())
+
+trial <- list2env(list(attempts = 0L, running = 0L, final = variables()))
 
 refuse_effects <- function() {
   refusal <- bquote({
@@ -47,7 +49,7 @@ run <- function(codes, from, limits, is_first = FALSE) {
   for (i in seq(from, length(codes))) {
     step <- trial$running <- c(trial$steps, 0L)[i]
     if (is_first) {
-      trial$before[[i]] <- mget(setdiff(ls(globalenv()), watch$lazy), globalenv())
+      trial$before[[i]] <- variables()
       restore(trial$before[[i]])
     }
     if (!is.null(seed <- state$seeds[[as.character(step)]])) assign(".Random.seed", seed, globalenv())
