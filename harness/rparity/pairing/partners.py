@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from rparity.config.model import Experiment
 from rparity.pairing.by_name import Namesakes, pair_by_file
@@ -180,7 +181,16 @@ class _Pairer:
             return IGNORED
         if r.nature in ("housekeeping", "plot", "message"):
             return {"housekeeping": "housekeeping", "plot": "a plot", "message": "printed text"}[r.nature]
+        if python and r.origin.role == "looped" != python.origin.role and r in self._temporaries:
+            return "in R, a loop's temporary"
         return "" if python else "only in R"
+
+    @cached_property
+    def _temporaries(self) -> set[Event]:
+        """What only its own statement reads."""
+        events = self._r.events
+        later = {at for event in events for at in event.inputs if events[at].origin.step != event.origin.step}
+        return {event for at, event in enumerate(events) if at not in later}
 
     def _match(self, name: str, r: Event, python: Event | None, by: By, is_result: bool = True) -> Match:
         selectors = (Selector(_as_code(each)) for each in (r, python or r))

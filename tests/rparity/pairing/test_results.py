@@ -72,7 +72,11 @@ WAYS = {
         UNJUDGED,
     ),
     "hidden by a dot": (".s <- sd(x)\nm <- mean(x)\nprint(.s)", "m = 3\nprint(S)", DIFFERS),
-    "by a function named like a plot": ("m <- mean(x)\nassign('grid', sd)\ngrid(x)", "m = 3\nprint(S)", DIFFERS),
+    "by a function named like a plot": (
+        "m <- mean(x)\nassign('grid', sd)\ngrid(x)",
+        "m = 3\nprint(S)",
+        DIFFERS,
+    ),
     "through a closure in a loop": (
         "for (k in 1:2) { scale <- k * sd(x); f <- function(v) v * scale; out <- f(3) }",
         "out = 6 * S",
@@ -224,6 +228,11 @@ def test_shared_variables_are_compared_where_they_are_alike(project):
     python = "import pandas as pd\ndf = d = pd.DataFrame({{'a': {}, 'c': 0, 'id': range(3)}})\ns = 2"
     found, text = statuses(project, r, python.format([1, 2, 3]), python.format([3, 2, 1]))
     assert (found, "b, id, c" in text, "R has 3, and Python a frame" in text) == ([0, 1], True, True), text
+
+
+def test_a_loops_temporary_is_not_the_ports_variable_of_that_name(project):
+    r = "fit <- 1 / 7\nprint(fit)\ntotal <- 0\nfor (k in 1:3) { fit <- k / 3; total <- total + fit }"
+    assert project.check(r, "fit = 1 / 7\ntotal = 2").verdicts == {"fit": "pass", "total": "pass"}
 
 
 def test_a_gap_that_an_iteration_may_explain_is_neither_pass_nor_failure(project):
