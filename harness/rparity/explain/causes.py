@@ -28,7 +28,14 @@ def cause_hints(
 
     if python and not python.gap:
         yield f"With {changes('Python', python)}, the port gives R's result."
-    if r and not r.gap:
+    # Beside the port's own fix, a swap in R that happens to do the same would only mislead.
+    is_chance = (
+        r
+        and python
+        and any("swapped" in each.text for each in r.changes)
+        and "swapped" not in python.changes[0].text
+    )
+    if r and not r.gap and not is_chance:
         yield f"The port computes what R gives with {changes('R', r)}."
     if any(cause and not cause.gap for cause in (r, python)):
         return

@@ -35,12 +35,12 @@ class Judge:
         self.r, self.python = self._runs[0]
         self._pairing = pair_values(experiment, self.r, self.python)
         self._changing_data = ChangingData(r, experiment.use_r)
-        self._lineage = Lineage(self.r)
         self.matches = {match.request.name: match for match in self._pairing.matches}
         self.cases: dict[str, Case] = {}
         self._checkpoints: list[Checkpoint] = []
         self._not_compared: list[NotCompared] = []
         borrowed = [event for name in experiment.use_r if (event := select(self.r, Selector(name)))]
+        self._lineage = Lineage(self.r, borrowed)
         self._matched_draws = {event.origin.step for event in borrowed}
         self._borrowed_draws = {event.origin.last_draw for event in borrowed}
 

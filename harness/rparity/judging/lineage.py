@@ -1,5 +1,6 @@
 """What a value that differs was computed from, and what follows from that."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -19,10 +20,10 @@ _MOST_TRACED = 200
 class Lineage:
     """Is given the values that differ, in R's order."""
 
-    def __init__(self, r: Trace) -> None:
+    def __init__(self, r: Trace, borrowed: Iterable[Event]) -> None:
         self._r = r
         self._differing: dict[int, str] = {}
-        self._agreeing: set[Event] = set()
+        self._agreeing = set(borrowed)
         self._suspects: set[int] = set()  # computed, not known to agree, and behind a value that differs
 
     @cached_property
