@@ -25,7 +25,7 @@ def judged(code, python, inputs=(), **rule):
     """`inputs` are pairs of a name and R code, for R's earlier variables."""
     request = Request("x", Selector("x"), Selector("x"), Rule(**rule))
     earlier = {name: r_value(source) for name, source in inputs}
-    return judge_value(Case(request, r_value(code), from_python(python), earlier))
+    return judge_value(Case(request, r_value(code), from_python(python), earlier, statement=code))
 
 
 def recorded(value):

@@ -27,6 +27,7 @@ class Tolerance:
     atol: float = 0.0
     # Only an rtol that is set on the value itself applies to counts and identifiers.
     whole_numbers_exact: bool = True
+    has_noise_floor: bool = True  # not for single values that only a loop's printing put in one vector
 
     def __str__(self) -> str:
         return f"{self.rtol:g}" + (f" or atol {self.atol:g}" if self.atol else "")

@@ -1,16 +1,25 @@
 """Pairs two arrays: their shapes, kinds, labels and levels, and then their elements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rparity.compare.address import Address
-from rparity.compare.findings import Finding, Mismatch, Pair, other_structure, other_texts
+from rparity.compare.doubts import about_labels, about_order
+from rparity.compare.findings import Doubt, Finding, Mismatch, Pair, other_structure, other_texts
 from rparity.compare.intervals import in_r_spelling
 from rparity.compare.labels import is_a_ranking, order_by_label, spelt_alike, with_r_terms
-from rparity.compare.reshaping import as_text, as_vector, joined, summaries, transposed, unstacked
-from rparity.values.model import Array, Data, Frame, Labels
+from rparity.compare.reshaping import (
+    as_text,
+    as_vector,
+    joined,
+    lacks_gap_count,
+    summaries,
+    transposed,
+    unstacked,
+)
+from rparity.values.model import Array, Data, Frame, Labels, Value
 from rparity.values.names import same_name
 from rparity.values.terms import INTERCEPT
 
@@ -23,6 +32,9 @@ class ArrayAligner:
     are_terms: bool = False  # inside a model, where labels that find no partner pair by position
 
     def arrays(self, r: Array, python: Array, address: Address) -> Iterator[Finding]:
+        if lacks_gap_count(r, python):
+            remedy = """Add it, as in summary["NA's"] = x.isna().sum()"""
+            yield Doubt(f"{address}: R's summary counts the missing values, and Python's does not. {remedy}")
         r, python = summaries(as_vector(r, python), unstacked(r, as_vector(python, r)))
         if _significant(r.data.shape) != _significant(python.data.shape):
             yield other_structure(r, python, address)
@@ -37,12 +49,17 @@ class ArrayAligner:
         if kinds == {"text"}:
             python = with_r_terms(r, in_r_spelling(r, python))
         python, rows = self.in_r_order(r, python)
+        yield from self.moved([python], rows, address)
         yield from self.row_labels(r.labels[0], python.labels[0], address, r.frequency, python.keys)
         for ours, theirs in zip(r.labels[1:], python.labels[1:], strict=False):
             if (alike := spelt_alike(ours, theirs, are_terms=self.are_terms)) and alike[0].kind == "text":
                 yield from self.names(tuple(alike[0].data), tuple(alike[1].data), address)
         yield from self._levels(r, python, address)
         yield Pair(address, r, python, python_rows=rows)
+
+    def moved(self, python: Sequence[Value], rows: Data | None, address: Address) -> Iterator[Doubt]:
+        if rows is not None and not self.any_row_order and not self.are_terms:
+            yield from about_order(python, rows, address)
 
     def in_r_order(self, r: Array, python: Array) -> tuple[Array, Data | None]:
         """Aligns by label a vector, a table, and a matrix of terms or with the same labels on both axes."""
@@ -67,11 +84,13 @@ class ArrayAligner:
 
     def row_labels(
         self, r: Labels, python: Labels, address: Address, frequency: float = 0, keys: Frame | None = None
-    ) -> Iterator[Pair]:
+    ) -> Iterator[Pair | Doubt]:
         if self.ignore_names and not self.any_row_order:
             return
         if alike := spelt_alike(r, _row_labels(r, python, keys), frequency, self.are_terms):
             yield Pair(address, *(_shared(*alike) if self.ignore_names else alike), is_row_labels=True)
+        elif not self.ignore_names:
+            yield from about_labels(r, python, frequency, address)
 
     def names(
         self, r: tuple[str, ...] | None, python: tuple[str, ...] | None, address: Address

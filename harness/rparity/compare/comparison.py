@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rparity.compare.address import Address
 from rparity.compare.elements import Difference, compare_elements
-from rparity.compare.findings import Mismatch, Pair, Unjudged
+from rparity.compare.findings import Doubt, Mismatch, Pair, Unjudged
 from rparity.compare.forgiveness import forgive
 from rparity.compare.structure import align
 from rparity.rules import Rule
@@ -19,6 +19,7 @@ class Comparison:
     unjudged: tuple[Unjudged, ...]
     largest: float
     lenient: tuple[Part, ...] = ()  # the parts of models that agree only by a tolerance of their own
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def differs(self) -> bool:
@@ -51,6 +52,7 @@ def compare(r: Value, python: Value, rule: Rule, address: Address) -> Comparison
             if each.pair.part and not len(each.positions) and each.largest > rule.tolerance.rtol
             if each.tolerance != rule.tolerance
         ),
+        doubts=tuple(finding for finding in findings if isinstance(finding, Doubt)),
     )
 
 

@@ -124,11 +124,22 @@ def _curves(r: Model, python: Model) -> tuple[Model, Model]:
     return r, _with(_with(python, "x", grid), "y", np.interp(grid, x, y))
 
 
+def _class_covariances(r: Model, python: Model) -> tuple[Model, Model]:
+    """Some versions of scikit-learn divide by a class's size, and others, as R does, by one less."""
+    sizes, ours, theirs = _array(r, "counts"), _array(r, "covariances"), _array(python, "covariances")
+    if sizes is None or ours is None or theirs is None or ours.data.shape != theirs.data.shape:
+        return r, python
+    unbiased = theirs.data * (sizes.data / (sizes.data - 1))[:, None]
+    nearest = min(theirs.data, unbiased, key=lambda each: float(np.abs(each - ours.data).sum()))
+    return r, _with(python, "covariances", nearest)
+
+
 _CONVENTIONS: dict[str, Callable[[Model, Model], tuple[Model, Model]]] = {
     "test": _tests,
     "fit": _fits,
     "kmeans": _clusters,
     "hclust": _dendrograms,
+    "qda": _class_covariances,
     "pca": _components,
     "density": _curves,
 }

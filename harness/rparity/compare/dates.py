@@ -10,6 +10,8 @@ from rparity.values.names import as_label
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d([ T][\d:.]+)?)?)?")
 _QUARTER = re.compile(r"(\d{4}) ?Q([1-4])")
 _DAYS_IN_PERIOD = {52: 7, 53: 7, 365: 1, 366: 1}  # by frequency
+_MOST_DRIFT = {7: 4, 1: 5}  # in weeks or days, over twenty years
+_FIRST_YEAR = 1000  # a ts that starts earlier counts its cycles
 
 
 def as_dates(labels: Data) -> Data | None:
@@ -30,29 +32,53 @@ def as_times(dates: Data) -> Array:
 
 
 def periods(r: Data, frequency: float, python: Data) -> tuple[Array, Array] | None:
-    """The period that each side's label falls in, given R's times in years. None if Python's are no dates."""
+    """The period that each side's label falls in, given R's times. None if Python's cannot be placed."""
     frequency = max(frequency, 1)
     ours = r * frequency
     if (dates := as_dates(python)) is None:
-        if python.dtype == object or not (np.abs(python - 2000) < 1000).all():
+        if python.dtype == object or not ((np.abs(python - 2000) < 1000).all() or (python % 1 > 0).any()):
             return None
-        theirs = python * frequency
+        if r[0] < _FIRST_YEAR and not (python % 1 > 0).any():
+            return None
+        theirs: Data | None = python * frequency
+    elif r[0] < _FIRST_YEAR:
+        return None
     elif 12 % frequency == 0:
         theirs = np.floor((dates.astype("M8[M]").astype(float) + 1970 * 12) * frequency / 12)
-    elif days := _DAYS_IN_PERIOD.get(int(frequency)):
-        theirs = _counted_on(ours[0], dates, frequency, days)
     else:
-        return None
-    return _spelt(ours, frequency), _spelt(theirs, frequency)
+        theirs = _counted_on(ours, dates, frequency)
+    return None if theirs is None else (_spelt(ours, frequency), _spelt(theirs, frequency))
 
 
-def _counted_on(start: float, dates: Data, frequency: float, days: int) -> Data:
+def is_out_of_place(r: Data, frequency: float, python: Data) -> bool:
+    """For labels without `periods`: whether R's ts says where it starts, and Python's may say otherwise."""
+    if r[0] == 1:  # as it does by default
+        return False
+    if as_dates(python) is not None:
+        return 12 % frequency != 0
+    return bool(r[0] < _FIRST_YEAR and python.dtype != object and python[0] != round((r[0] - 1) * frequency))
+
+
+def _counted_on(counts: Data, dates: Data, frequency: float) -> Data | None:
     """A ts of weeks or days drifts from the calendar, so only its first date is placed in its year."""
-    year, day_numbers = dates[0].astype("M8[Y]"), dates.astype("M8[D]").astype(float)
-    day_of_year = day_numbers[0] - year.astype("M8[D]").astype(float)
-    late = (year.astype(float) + 1970) * frequency + (day_of_year + 0.5) / days - start
-    counts: Data = start + np.floor(late) + np.round((day_numbers - day_numbers[0]) / days)
-    return counts
+    if not (days := _DAYS_IN_PERIOD.get(int(frequency))) or np.isnat(dates[0]):
+        return None
+    day_numbers = dates.astype("M8[D]").astype(float)
+    # An ISO week is counted by its Thursday, as was 1 January 1970.
+    thursday = (day_numbers[0] + 3) // 7 * 7
+    firsts = [day_numbers[0], thursday] if days == 7 else [day_numbers[0]]
+    late = min((_periods_late(first, counts[0], frequency, days) for first in firsts), key=abs)
+    # A window or a forecast has drifted already, and other calendars count weeks from the first whole one.
+    if late and -_MOST_DRIFT[days] <= late <= (days == 7):
+        return None
+    placed: Data = counts[0] + late + np.round((day_numbers - day_numbers[0]) / days)
+    return placed
+
+
+def _periods_late(day_number: float, start: float, frequency: float, days: int) -> float:
+    year = np.datetime64(int(day_number), "D").astype("M8[Y]")
+    day_of_year = day_number - year.astype("M8[D]").astype(float)
+    return float(np.floor((year.astype(float) + 1970) * frequency + (day_of_year + 0.5) / days - start))
 
 
 def _spelt(counts: Data, frequency: float) -> Array:

@@ -76,7 +76,7 @@ def _measure(pair: Pair, r: Data, python: Data, positions: Data, tolerance: Tole
     r, python = as_numbers(r), as_numbers(python)
     gap = np.abs(r - python)
     gap[gap == 0] = 1  # integers that differ, though their doubles do not
-    allowed = np.maximum(tolerance.rtol * np.abs(r), _noise_floor(pair, positions, tolerance.rtol))
+    allowed = np.maximum(tolerance.rtol * np.abs(r), _noise_floor(pair, positions, tolerance))
     if tolerance.whole_numbers_exact:
         small = np.maximum(np.abs(r), np.abs(python)) < WHOLE_LIMIT
         allowed[(r == np.round(r)) & (python == np.round(python)) & (small | integers)] = 0
@@ -96,12 +96,14 @@ def as_numbers(data: Data) -> Data:
     return data if data.dtype.kind in "fc" else data.astype(float)
 
 
-def _noise_floor(pair: Pair, positions: Data, rtol: float) -> Data | float:
+def _noise_floor(pair: Pair, positions: Data, tolerance: Tolerance) -> Data | float:
     """Centred data and residuals hold zeros that are only zero up to the rounding of larger numbers."""
-    r = pair.r
+    r, rtol = pair.r, tolerance.rtol
     if pair.part and (own := pair.part.scale) is not None and own.size in (1, r.data.size):
         sizes: Data = np.nan_to_num(own.ravel()[positions % own.size], posinf=0)
         return rtol * sizes
+    if not tolerance.has_noise_floor:
+        return 0.0
     labels = (r.labels[0], pair.python.labels[0])
     is_named = r.data.ndim == 1 and any(each is not None and each.dtype == object for each in labels)
     if is_named or pair.locate or len(r.data) < NOISY_FROM or r.data.dtype.kind != "f":

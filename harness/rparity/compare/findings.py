@@ -1,5 +1,6 @@
 """What walking two values together finds: arrays that pair, mismatches, and parts that cannot be judged."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -37,7 +38,15 @@ class Unjudged:
     refused: bool  # False only for a part of R's value that is not data
 
 
-Finding = Pair | Mismatch | Unjudged
+@dataclass(frozen=True)
+class Doubt:
+    """Keeps two values that agree from passing. They are still partners."""
+
+    text: str  # with the remedy
+    only_if: re.Pattern[str] | None = None  # found in the statement of R's that made the value
+
+
+Finding = Pair | Mismatch | Unjudged | Doubt
 
 
 def _kind(array: Array) -> str:

@@ -15,6 +15,7 @@ from rparity.values.terms import INTERCEPT, match_terms, term_key
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?%")
 _YEARS = range(1800, 2101)
+_LAST_YEAR = 3000
 _MOST_YEARS = 150
 _MOST_KEYS = 50
 _MOST_TERMS = 10_000
@@ -26,6 +27,8 @@ def spelt_alike(
     """Both sides' labels, with Python's in R's spelling where they mean the same, if they count."""
     if r is None or python is None or len(r) != len(python) or not len(r):
         return None
+    if frequency == 1 and r[0] > _LAST_YEAR and python.dtype.kind == "M":  # ts(x, start = a Date)
+        return as_times(r.astype(int).astype("M8[D]")), as_times(python)
     if frequency or (_are_years(r) and python.dtype.kind == "M"):
         return periods(r, frequency or 1, python)
     if "M" in (r.dtype.kind, python.dtype.kind):
@@ -117,7 +120,7 @@ def is_a_ranking(labels: Data, columns: Iterable[tuple[Array, Array]]) -> bool:
     """Whether R sorted its rows by a column's values and Python did not: then the order is a result too."""
     names = [label.casefold() for label in labels]
     numbers = [float(name) for name in names if _NUMBER.fullmatch(name)]
-    if INTERCEPT in labels or (
+    if labels[0] == INTERCEPT or (
         numbers == sorted(numbers) if len(numbers) == len(names) else names == sorted(names)
     ):
         return False

@@ -1,5 +1,6 @@
 """Models that Python keeps as plain data: statsmodels' tables, a linkage, the pair that curve_fit returns."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ _COEFFICIENT_COLUMNS = {
     "t.value": ("t", "z"),
     "p.values": ("P>|t|", "P>|z|"),
 }
+_TRUTH = re.compile(r"^(?!.*pred).*(reference|actual|observed|true|truth)")
 
 
 def read_as(r: Model, python: Value) -> Model | None:
@@ -102,12 +104,31 @@ def _solution(r: Model, python: Value) -> Parts | None:
 
 def _confusion(r: Model, python: Value) -> Parts | None:
     """caret has the predictions in rows, and scikit-learn the truth."""
+    if (counts := _counts(r, python)) is None:
+        return None
+    is_turned = _TRUTH.search(_row_meaning(python)) or is_turned_on_trust(r, python)
+    return {"table": transposed(counts) if is_turned else counts}
+
+
+def is_turned_on_trust(r: Model, python: Value) -> bool:
+    """Whether a confusion table agrees only if its rows are the truth, which it does not say."""
+    if r.family != "confusion" or (counts := _counts(r, python)) is None:
+        return False
+    ours, meaning = r.parts[0].value, _row_meaning(python)
+    assert isinstance(ours, Array)
+    if _TRUTH.search(meaning) or "pred" in meaning:
+        return False
+    return np.array_equal(counts.data.T, ours.data) and not np.array_equal(counts.data, ours.data)
+
+
+def _counts(r: Model, python: Value) -> Array | None:
     ours = r.parts[0].value
     assert isinstance(ours, Array)
-    counts = as_matrix(python, like=ours) if isinstance(python, Frame) else _numbers(python, 2)
-    if counts is None:
-        return None
-    return {"table": transposed(counts) if np.array_equal(counts.data.T, ours.data) else counts}
+    return as_matrix(python, like=ours) if isinstance(python, Frame) else _numbers(python, 2)
+
+
+def _row_meaning(table: Value) -> str:
+    return " ".join(table.keys.names or ()).lower() if isinstance(table, Frame) and table.keys else ""
 
 
 _READERS: dict[str, Callable[[Model, Value], Parts | None]] = {

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from rparity.compare.address import Address
 from rparity.compare.conventions import in_one_convention
-from rparity.compare.findings import Finding, Pair, Unjudged
-from rparity.compare.model_tables import read_as
+from rparity.compare.findings import Doubt, Finding, Pair, Unjudged
+from rparity.compare.model_tables import is_turned_on_trust, read_as
+from rparity.compare.p_values import implied_p_values
 from rparity.values.display import describe, some
 from rparity.values.model import Array, Frame, Items, Model, Part, Value
 from rparity.values.sparse import from_dense
@@ -32,6 +33,11 @@ def align_models(
         r = from_dense(r)
     if isinstance(r, Model) and (theirs := _as_model(r, python)) is not None:
         yield from _parts(r, theirs, address, align_part if r.family else align)
+        if is_turned_on_trust(r, python):
+            yield Doubt(
+                f"{address}: Python's table is R's transposed, and does not say which axis is the truth. "
+                'If its rows are, as in scikit-learn, transpose it or name its index "Reference"'
+            )
     elif isinstance(r, Model) and r.data is not None and _is_like(r.data, python):
         yield from align(r.data, python, address)
     elif not isinstance(r, Model) and isinstance(python, Model) and python.data is not None:
@@ -95,12 +101,17 @@ def _parts(r: Model, python: Model, address: Address, align: Align) -> Iterator[
         yield Unjudged(
             f"{address}: Python keeps only {_shape(r.parts[0].value)[0]} of R's components", refused=True
         )
+    pairs = {}
     for ours in r.parts:
         if theirs := partners.get(ours.name):
             path = f"{address.r}${ours.name}"
             part = _looser(ours, theirs)
             for finding in align(ours.value, theirs.value, Address(path, path)):
-                yield replace(finding, part=finding.part or part) if isinstance(finding, Pair) else finding
+                if isinstance(finding, Pair):
+                    finding = pairs[ours.name] = replace(finding, part=finding.part or part)
+                yield finding
+    if r.family == "fit":
+        yield from implied_p_values(r, pairs, address)
 
 
 def _looser(r: Part, python: Part) -> Part:

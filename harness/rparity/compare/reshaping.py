@@ -1,5 +1,6 @@
 """Gives two values one layout, where R and pandas keep the same data in different ones."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,7 @@ _DESCRIBED = {
     "3rd Qu.": "75%",
     "Max.": "max",
 }
+_GAP_COUNT = re.compile(r"(n_?)?(na|null|miss)", re.IGNORECASE)
 
 
 def as_text(array: Array) -> Array:
@@ -46,17 +48,28 @@ def as_vector(array: Array, other: Array) -> Array:
 
 
 def summaries(r: Array, python: Array) -> tuple[Array, Array]:
-    """The six numbers that R's `summary` and pandas' `describe` share."""
+    """The numbers that R's `summary` and pandas' `describe` share."""
+    if not (shared := _described(r, python)):
+        return r, python
+    r, python = r.take(np.arange(len(shared))), python.take(np.array(shared))
+    return r, replace(python, labels=(r.labels[0], *python.labels[1:]), indexer=f".iloc[{shared}].iloc")
+
+
+def lacks_gap_count(r: Array, python: Array) -> bool:
+    return 0 < len(_described(r, python)) < len(r.data)
+
+
+def _described(r: Array, python: Array) -> list[int]:
+    """Where Python has each number of R's summary, if that is what they are."""
     ours, theirs = (
-        label_texts(each.labels[0][:9]) if each.labels[0] is not None else () for each in (r, python)
+        label_texts(each.labels[0][:20]) if each.labels[0] is not None else () for each in (r, python)
     )
     if not ours or not theirs or ours[:6] != tuple(_DESCRIBED) or not set(_DESCRIBED.values()) <= set(theirs):
-        return r, python
-    r = r.take(np.arange(6))
-    python = python.take(np.array([theirs.index(name) for name in _DESCRIBED.values()]))
-    return r, replace(
-        python, labels=(r.labels[0], *python.labels[1:]), indexer=f".loc[{list(_DESCRIBED.values())}].iloc"
-    )
+        return []
+    if ours[6:] not in ((), ("NA's",), ("NAs",)):
+        return []
+    gap_counts = [at for at, name in enumerate(theirs) if _GAP_COUNT.match(name)]
+    return [*map(theirs.index, _DESCRIBED.values()), *gap_counts[: len(ours) - 6]]
 
 
 def joined(keys: Frame) -> Data:

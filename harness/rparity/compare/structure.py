@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from rparity.compare.address import Address
 from rparity.compare.arrays import ArrayAligner
 from rparity.compare.containers import Members, as_matrix, members_against, stacked
@@ -60,6 +62,10 @@ class _Aligner(ArrayAligner):
             )
         elif (ours := members_against(r, python)) and (theirs := members_against(python, r)):
             yield from self._members(ours, theirs, address, other_structure(r, python, address))
+            if isinstance(r, Array) and theirs.keyed and (numbers := stacked(Items(theirs.values))):
+                rows = [at for _, at in sorted(match_terms(ours.names or (), theirs.names or ()).items())]
+                if len(rows) == len(numbers.data):
+                    yield from self.moved([numbers], np.array(rows, np.intp), address)
         else:
             yield other_structure(r, python, address)
 
@@ -67,6 +73,7 @@ class _Aligner(ArrayAligner):
         return replace(self, are_terms=True).values(r, python, address)
 
     def _reordered(self, r: Frame, python: Frame, rows: Data | None, address: Address) -> Iterator[Finding]:
+        yield from self.moved(python.columns, rows, address)
         for finding in self.values(r, python, address):
             yield replace(finding, python_rows=rows) if isinstance(finding, Pair) else finding
 

@@ -160,6 +160,8 @@ class Judge:
         return (f"{giving} it out with --ignore {quoted}.",)
 
     def _with_context(self, case: Case, point: Checkpoint) -> Case:
+        if case.comparison.doubts:
+            case = replace(case, statement=self._lineage.maker_of(point.r))
         if not case.comparison.differs:
             return case
         earlier = [

@@ -10,7 +10,7 @@ from rparity.pairing.outcome import Match
 from rparity.result import ValueResult
 from rparity.rules import Tolerance
 from rparity.trace import Event, Trace
-from rparity.values.model import Model, loosest_part
+from rparity.values.model import Array, Model, loosest_part
 
 # A smaller relative gap does not lead the report while a larger one is there.
 _SLIGHT = 1e-6
@@ -41,6 +41,16 @@ class Lineage:
         return "\n".join(
             [event.place.source, *(self._r.events[at].place.source for at in sorted(sources)[-20:])]
         )
+
+    def maker_of(self, event: Event) -> str:
+        """The statements that gave a value its order and its labels."""
+        sources = (self._r.events[at] for at in event.inputs)
+        makers = (
+            each
+            for each in sources
+            if each.name == event.name or (isinstance(each.value, Array) and each.value.labels[0] is not None)
+        )
+        return "\n".join(each.place.source for each in (event, *makers))
 
     def placed(self, value: ValueResult, case: Case, match: Match, may_inherit: bool) -> ValueResult:
         assert match.r is not None

@@ -28,6 +28,7 @@ class Case:
     source: str = ""  # R's statements behind the value
     whole: bool = True  # False lets R's value hold parts that are not data
     with_functions: bool = False  # lets it hold functions, which are never results
+    statement: str = ""  # R's code that made the value
 
     @property
     def address(self) -> Address:
@@ -45,6 +46,13 @@ class Case:
             return any(each.refused for each in unjudged)
         opaque = (leaf for leaf in leaves(self.r) if isinstance(leaf, Opaque))
         return not (self.with_functions and all(leaf.why.endswith("class function") for leaf in opaque))
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        doubts = self.comparison.doubts
+        return tuple(
+            f"{each.text}." for each in doubts if not each.only_if or each.only_if.search(self.statement)
+        )
 
     @cached_property
     def r_misses(self) -> list[str]:
@@ -81,8 +89,8 @@ def against_each_other(case: Case) -> ValueResult:
     )
     if comparison.differs:
         result = replace(result, verdict="fail", details=tuple(details_of(comparison, rule.tolerance)))
-    elif case.is_incomplete:
-        texts = tuple(details_of(comparison, rule.tolerance))
+    elif case.is_incomplete or case.doubts:
+        texts = (*details_of(comparison, rule.tolerance), *case.doubts[:3])
         return replace(result, verdict="error", difference="", details=texts)
     if rule.accepted is not None:
         return _with_acceptance(case, result)

@@ -60,12 +60,10 @@ class _Pairer:
         self._not_compared: list[NotCompared] = []
 
     def _rule_of(self, event: Event) -> Rule:
-        experiment = self._experiment
-        return (
-            _with_up_to(experiment, experiment.rule, subject_of(event))
-            if experiment.up_to
-            else experiment.rule
-        )
+        experiment, rule = self._experiment, self._experiment.rule
+        if event.is_series:
+            rule = replace(rule, tolerance=replace(rule.tolerance, has_noise_floor=False))
+        return _with_up_to(experiment, rule, subject_of(event)) if experiment.up_to else rule
 
     def _is_ignored(self, event: Event) -> bool:
         return any(covers(entry, event) for entry in self._experiment.ignore)

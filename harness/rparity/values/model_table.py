@@ -14,7 +14,7 @@ import numpy as np
 
 from rparity.errors import ParityError
 from rparity.values import OWN_MODELS
-from rparity.values.model import Array, Model, Part, Value
+from rparity.values.model import Array, Model, Opaque, Part, Value
 from rparity.values.names import as_label
 
 Parts = Mapping[str, Any]
@@ -132,6 +132,8 @@ def as_model(thing: object, parts: Parts, convert: Convert, family: str = "") ->
 def _part(name: str, thing: object, convert: Convert) -> Part:
     if isinstance(thing, _Approximate):
         return replace(_part(name, thing.value, convert), rtol=thing.rtol, reason=thing.reason)
+    if isinstance(thing, Opaque):
+        return Part(name, thing)
     if not isinstance(thing, Labelled):
         return Part(name, convert(thing))
     value = convert(np.asarray(thing.values))

@@ -196,6 +196,13 @@ CASES = {
         [0.3, 0.3, 0.4],
         lambda d, prior: discriminant_analysis.QuadraticDiscriminantAnalysis(priors=prior).fit(d[XZ], d.g),
     ),
+    "MASS::qda(g ~ x + y + z, d)": either(
+        0,
+        1e-3,
+        lambda d, by: discriminant_analysis.QuadraticDiscriminantAnalysis(reg_param=by).fit(
+            d[["x", "y", "z"]], d.g
+        ),
+    ),
     "MASS::qda(g ~ x + y, d)": but_for_a_row(lambda d: R.qda("g ~ x + y", d)),
     "e1071::naiveBayes(g ~ x + y, d)": but_for_a_row(lambda d: R.naive_bayes("g ~ x + y", d)),
     "caret::knn3(g ~ x + z, d, k = 3)": but_for_a_row(lambda d: R.knn3(d[XZ], d.g, k=3)),
@@ -218,6 +225,12 @@ CASES = {
         0,
         0.01,
         lambda d, by: R.c50("Species ~ .", r(f"transform(iris, Petal.Width = Petal.Width + {by})"), trials=3),
+    ),
+    # Both print the cut as 1000.
+    "C50::C5.0(y ~ x, data.frame(x = rep(c(1000, 2000), 5), y = gl(2, 1, 10)))": either(
+        1000,
+        1000.0002,
+        lambda d, low: R.c50("y ~ x", r(f"data.frame(x = rep(c({low}, 2000), 5), y = gl(2, 1, 10))")),
     ),
     # R prints this tree in pieces and wraps its sets of levels.
     f"C50::C5.0(Class ~ ., {SOYBEAN}, trials = 2)": either(
@@ -244,7 +257,7 @@ CASES = {
         lambda d, folds: seeded(R.train, "y ~ x", d, method="lm", tr_control=R.train_control("cv", folds)),
     ),
     "caret::confusionMatrix(factor(d$x > 0), factor(d$hit > 0))": either(
-        0, 0.2, lambda d, cut: metrics.confusion_matrix(d.hit, d.x > cut)
+        0, 0.2, lambda d, cut: metrics.confusion_matrix(d.hit, d.x > cut).T
     ),
     "structure(list(mean = mean(d$x), sd = sd(d$x), call = quote(f()), note = 'a'), class = 'mine')": either(
         1, 0, lambda d, ddof: {"sd": d.x.std(ddof=ddof), "mean": d.x.mean()}
@@ -317,6 +330,37 @@ def test_a_part_shows_its_tolerance_and_yields_to_the_values_own(d):
     errors = ours.part("std.error")
     assert compare_part(errors, from_python(port.bse), Rule(), FIT).agrees
     assert compare_part(errors, from_python(port.bse * 1.01), Rule(), FIT).differs
+
+
+@pytest.mark.parametrize(("family", "use_t"), [("Gamma", True), ("poisson", False)])
+def test_p_values_must_follow_from_their_statistics(family, use_t):
+    """With this many rows, t and the normal distribution are closer than the fit's tolerance."""
+    rng = np.random.default_rng(1)
+    rows = pd.DataFrame({"x": rng.normal(size=5000), "y": 1.0 + rng.poisson(3, 5000)})
+    r('assign("rows", rows, globalenv()); NULL', rows=rows)
+    ours = r_value(f"summary(glm(y ~ x, {family}, rows))")
+    model = smf.glm("y ~ x", rows, family=getattr(sm.families, family.title())())
+    assert compared(ours, model.fit(use_t=use_t)).agrees
+    (difference,) = compared(ours, model.fit(use_t=not use_t)).differences
+    assert "at Python's statistics" in difference.pair.address.r
+
+
+def test_statsmodels_probit_has_rs_coefficients_and_other_errors(d):
+    code, port = "glm(hit ~ x, binomial('probit'), d)", smf.probit("hit ~ x", d).fit(disp=0)
+    assert judged(code, port).verdict == "pass"
+    result = judged(f"summary({code})", port)
+    assert result.verdict == "error"
+    assert "fit GLM with" in result.details[0]
+    assert judged(f"summary({code})", smf.probit("hit ~ x", d[1:]).fit(disp=0)).verdict == "fail"
+
+
+def test_a_confusion_table_must_say_that_it_is_turned(d):
+    code = "caret::confusionMatrix(factor(+(d$x > 0)), factor(d$hit))"
+    truth, predicted = d.hit.astype(int), (d.x > 0).astype(int)
+    assert judged(code, metrics.confusion_matrix(truth, predicted)).verdict == "error"
+    names = {"rownames": ["Actual"], "colnames": ["Predicted"]}
+    assert judged(code, pd.crosstab(truth, predicted, **names)).verdict == "pass"
+    assert judged(code, pd.crosstab(predicted, truth, **names)).verdict == "fail"
 
 
 def test_the_core_leaves_out_the_rest(d):

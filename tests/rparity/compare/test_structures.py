@@ -21,6 +21,7 @@ RENAMED = ROWS.assign(h=list("uuwu"))
 COEFFICIENTS = 'c("(Intercept)" = 1.5, gb = 2.5, x = 3.5)'
 MONTHS = "ts(c(1, 5, 9), start = c(2020, 11), frequency = 12)"
 RANKED = "sort(c(a = 2, b = 9, c = 4, d = 1), decreasing = TRUE)"
+SORTED = [("b", 1), ("c", 2), ("Intercept", 3), ("a", 4)]
 UNRANKED = pd.Series({"a": 2, "b": 9, "c": 4, "d": 1})
 
 
@@ -90,7 +91,17 @@ CASES = [
     (MONTHS, pd.Series(X, [3, 4, 5]), pd.Series(X, [2020.0, 2021, 2022])),
     ("ts(c(1, 5, 9), c(2020, 4), frequency = 4)", by_period("2020Q4", "Q"), by_period("2020Q3", "Q")),
     ("ts(c(1, 5, 9), 1990)", pd.Series(X, range(1990, 1993)), pd.Series(X, range(1989, 1992))),
-    ("ts(c(1, 5, 9), c(2020, 10), frequency = 52)", dated("2020-03-08", "7D"), dated("2020-03-15", "7D")),
+    ("ts(c(1, 5, 9), c(2020, 10), frequency = 52)", dated("2020-03-08", "7D"), dated("2020-03-22", "7D")),
+    ("ts(c(1, 5, 9), c(2020, 1), frequency = 52)", dated("2019-12-30", "7D"), dated("2019-12-30", "14D")),
+    ("ts(c(1, 5, 9), c(2021, 1), frequency = 52)", dated("2021-01-10", "7D"), dated("2022-01-10", "7D")),
+    (
+        "ts(c(1, 5, 9), 2020 + 69 / 366, frequency = 365.25 / 7)",
+        dated("2020-03-10", "7D"),
+        dated("2020-04", "7D"),
+    ),
+    ("ts(c(1, 5, 9), c(2, 3), frequency = 7)", *(pd.Series(X, 2 + np.arange(n, n + 3) / 7) for n in (2, 3))),
+    ('ts(c(1, 5, 9), as.Date("2020-03-01"))', dated("2020-03-01", "D"), dated("2020-03-02", "D")),
+    ("sort(c(`(Intercept)` = 3, a = 4, b = 1, c = 2))", *(terms(*rows) for rows in (SORTED, SORTED[::-1]))),
     ("ts(c(1, 5, 9), frequency = 12)", dated("2020-11", "MS"), dated("2020-11", "MS", [1, 5, 8])),
     (
         f"cbind(a = {MONTHS}, b = 1)",
@@ -167,7 +178,11 @@ CASES = [
     ("bit::as.bit(c(TRUE, FALSE, TRUE))", [True, False, True], [True, False, False]),
     ("rle(c(7, 7, 2))", ([2, 1], [7, 2]), {"lengths": [1, 2], "values": [7, 2]}),
     ("dist(c(1, 5, 9))", pdist(np.c_[X]), squareform(pdist(np.c_[X]))),
-    ("summary(c(1, 5, 12, NA))", pd.Series([1, 5, 12, None]).describe(), pd.Series([1, 5, 12, 0]).describe()),
+    ("summary(c(1, 5, 12))", pd.Series([1, 5, 12]).describe(), pd.Series([1, 5, 12, 0]).describe()),
+    (
+        "summary(c(1, 5, 12, NA))",
+        *(pd.concat([pd.Series([1, 5, 12]).describe(), terms(("NA's", n))]) for n in (1, 2)),
+    ),
     (
         "quantile(c(1, 1, 1), c(0.025, 0.5))",
         *(pd.Series([1, 1, 1]).quantile([p, 0.5]) for p in (0.025, 0.05)),

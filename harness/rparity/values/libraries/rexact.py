@@ -49,7 +49,16 @@ def _tuning(fit: Any) -> Parts:
 def _c50(fit: Any) -> Parts:
     trees = fit.summary().partition("Evaluation on training data")[0].split("Decision tree:")[1:]
     branches = [leaf for tree in trees for leaf in sorted(_leaves(tree))]
-    return {"size": fit.size, "trials": fit.trials, "branches": branches}
+    saved = fit._report.saved
+    nodes, weights = saved.trees.nodes, saved.trees.totals
+    is_cut = (nodes["column"] >= 0) & saved.is_numeric[nodes["column"]]
+    return {
+        "size": fit.size,
+        "trials": fit.trials,
+        "branches": branches,
+        "cuts": np.sort(nodes["cut"][is_cut]).astype(float),
+        "weights": np.sort(weights[weights > 0]),
+    }
 
 
 def _leaves(tree: str) -> Iterator[str]:

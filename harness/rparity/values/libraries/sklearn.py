@@ -70,7 +70,14 @@ def _groups(fit: Any) -> Parts:
     return {"prior": Labelled(fit.priors_, fit.classes_), "means": fit.means_}
 
 
-add_model("sklearn.QuadraticDiscriminantAnalysis", family="qda")(_once_fitted(_groups))
+@add_model("sklearn.QuadraticDiscriminantAnalysis", family="qda")
+@_once_fitted
+def _quadratic(fit: Any) -> Parts:
+    classes = zip(fit.rotations_, fit.scalings_, strict=True)
+    return {
+        **_groups(fit),
+        "covariances": np.array([((axes * sizes) @ axes.T).ravel() for axes, sizes in classes]),
+    }
 
 
 @add_model("sklearn.LinearDiscriminantAnalysis", family="lda")

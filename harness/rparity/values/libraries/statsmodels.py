@@ -6,9 +6,15 @@ from typing import Any
 import numpy as np
 
 from rparity.values.libraries.scipy import smooth_curve
+from rparity.values.model import Opaque
 from rparity.values.model_table import Labelled, Parts, add_model, attributes, part
 
 _LAG = re.compile(r"(ar|ma)(\.S)?\.L(\d+)")
+_OBSERVED_INFORMATION = Opaque(
+    "from the observed information, and R's from the expected. "
+    "For R's errors, fit GLM with family=Binomial(links.Probit())",
+    refused=True,
+)
 
 
 def _is(thing: object, *classes: str) -> bool:
@@ -42,6 +48,9 @@ def _fit(fit: Any) -> Parts:
         kept, terms = slice(-1), [_lag(term, model.seasonal_periods) for term in terms]
         whole = {"sigma2": np.asarray(fit.params)[-1], "loglik": fit.llf, "aic": fit.aic}
     parts = {name: Labelled(np.asarray(each)[kept], terms[kept]) for name, each in by_term.items()} | whole
+    if _is(model, "Probit"):
+        parts = {name: each for name, each in parts.items() if name not in ("t.value", "p.values")}
+        parts["std.error"] = _OBSERVED_INFORMATION
     if _is(model, "NegativeBinomial"):
         reason = "statsmodels stops BFGS at a gradient of 1e-5"
         parts |= {

@@ -82,7 +82,9 @@ add_model("nls", "fit", "coefficients", function(x) {
 })
 
 add_model("summary.nls", "fit", summary_core, function(x) {
-  c(coefficient_parts(x$coefficients, gauss_newton, x$df[2]), list(sigma = part(x$sigma, 1e-7, gauss_newton$reason)))
+  c(coefficient_parts(x$coefficients, gauss_newton, x$df[2]), list(
+    sigma = part(x$sigma, 1e-7, gauss_newton$reason), df.residual = x$df[2]
+  ))
 })
 
 partial_likelihood <- list(rtol = c(1e-6, 1e-6), reason = "coxph() stops once the likelihood moves by less than 1e-9")

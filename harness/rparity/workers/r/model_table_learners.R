@@ -37,7 +37,14 @@ add_model("lda", "lda", list("means", c("scaling", "directions")), function(x) {
   ))
 })
 
-add_model("qda", "qda", "means", function(x) c(group_parts(x), list(ldet = x$ldet)))
+add_model("qda", "qda", "means", function(x) {
+  covariances <- lapply(asplit(unname(x$scaling), 3), function(scaling) crossprod(backsolve(scaling, diag(nrow(scaling)))))
+  by_class <- function(flatten) do.call(rbind, lapply(covariances, flatten))
+  c(group_parts(x), list(
+    ldet = x$ldet, counts = unname(x$counts),
+    covariances = part(by_class(c), scale = by_class(function(each) c(tcrossprod(sqrt(diag(each))))))
+  ))
+})
 
 add_model("naiveBayes", "naive Bayes", "tables", function(x) {
   list(apriori = c(x$apriori) / sum(x$apriori), tables = lapply(x$tables, function(table) matrix(table, nrow(table))))
@@ -76,8 +83,22 @@ add_model(c("C5.0", "summary.C5.0"), "C5.0", "branches", function(x) {
   unwrapped <- gsub(",\n[: ]*", ",", sub("Evaluation on training data.*", "", x$output))
   trees <- strsplit(unwrapped, "Decision tree:")[[1]][1 + seq_len(kept)]
   size <- if (!anyNA(x[["size"]])) x[["size"]] # NA where boosting was abandoned
-  list(size = size, trials = x[["trials"]][["Actual"]], branches = unlist(lapply(trees, model_c50_leaves)))
+  c(
+    list(size = size, trials = x[["trials"]][["Actual"]], branches = unlist(lapply(trees, model_c50_leaves))),
+    if (isTRUE(nzchar(x[["tree"]]))) model_c50_numbers(x$tree)
+  )
 })
+
+# What predict() uses: single-precision numbers, with more digits than are printed. A summary lacks them.
+model_c50_numbers <- function(saved) {
+  singles <- function(field) {
+    texts <- regmatches(saved, gregexpr(sprintf(' %s="\\K[^"]+', field), saved, perl = TRUE))[[1]]
+    numbers <- as.numeric(unlist(strsplit(texts, ",")))
+    sort(readBin(writeBin(numbers, raw(), size = 4), 0, length(numbers), size = 4))
+  }
+  weights <- singles("freq")
+  list(cuts = singles("cut"), weights = weights[weights > 0])
+}
 
 # Each leaf with the tests above it. A deep tree is printed in pieces, to which labels such as [S1] refer.
 model_c50_leaves <- function(text) {

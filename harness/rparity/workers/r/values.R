@@ -116,8 +116,7 @@ describe_attributes <- function(x, node) {
   } else if (inherits(times, c("Date", "POSIXt"))) {
     list(dates = as.double(as.POSIXct(times)))
   } else if (!is.null(per_year)) {
-    # A series that starts at 1, as it does by default, counts its rows.
-    if (times[1] >= 1000) c(labelled(as.double(times)), frequency = per_year) else if (per_year == 1) labelled(times)
+    c(labelled(as.double(times)), frequency = per_year)
   } else {
     labelled(describe_labels(as.character(times), is.numeric(times) && all(diff(times) == 1)))
   }
