@@ -20,7 +20,7 @@ from rparity.scripts.working_directory import working_directory
 from rparity.workers.r.startup import installation
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     is_fine: bool
     text: str
 
@@ -32,12 +32,12 @@ class _Needs(NamedTuple):
     packages: set[str]
 
 
-def examine(config: Path) -> Iterator[Finding]:
+def examine(config: Path) -> Iterator[Diagnosis]:
     return iter(dict.fromkeys(_findings(config)))
 
 
-def _findings(config: Path) -> Iterator[Finding]:
-    yield Finding(True, f"Python {platform.python_version()}")
+def _findings(config: Path) -> Iterator[Diagnosis]:
+    yield Diagnosis(True, f"Python {platform.python_version()}")
     needs: dict[str, _Needs] = {}
     if config.exists():
         yield from _tried(partial(_examine_config, config, needs))
@@ -45,25 +45,25 @@ def _findings(config: Path) -> Iterator[Finding]:
         yield from _tried(partial(_examine_r, *each))
 
 
-def _tried(examination: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:
+def _tried(examination: Callable[[], Iterable[Diagnosis]]) -> Iterator[Diagnosis]:
     try:
         yield from examination()
     except ParityError as error:
-        yield Finding(False, str(error))
+        yield Diagnosis(False, str(error))
 
 
-def _examine_config(config: Path, needs: dict[str, _Needs]) -> Iterator[Finding]:
+def _examine_config(config: Path, needs: dict[str, _Needs]) -> Iterator[Diagnosis]:
     entries = load_entries(config)
     for entry in entries:
         for path in (*filter(None, (_file_of(entry.r), _file_of(entry.python))), *entry.inputs):
             if not path.exists():
-                yield Finding(False, f"{shown_path(path, entry.root)}, which {entry.name} names")
+                yield Diagnosis(False, f"{shown_path(path, entry.root)}, which {entry.name} names")
         for examination in (partial(_note_needs, entry, needs), partial(_examine_port, entry)):
             yield from _tried(examination)
     if entries:
         functions = sum(isinstance(entry, Function) for entry in entries)
         probed = f" and {functions} function(s)" if functions else ""
-        yield Finding(True, f"{config}, with {len(entries) - functions} experiment(s){probed}")
+        yield Diagnosis(True, f"{config}, with {len(entries) - functions} experiment(s){probed}")
 
 
 def _file_of(side: Path | Location) -> Path | None:
@@ -71,7 +71,7 @@ def _file_of(side: Path | Location) -> Path | None:
     return home if isinstance(home, Path) else None
 
 
-def _note_needs(entry: Entry, needs: dict[str, _Needs]) -> list[Finding]:
+def _note_needs(entry: Entry, needs: dict[str, _Needs]) -> list[Diagnosis]:
     folders: tuple[Path, ...] = (entry.root,)
     code = "\n".join([entry.r.text, *entry.calls]) if isinstance(entry, Function) else ""
     if (path := _file_of(entry.r)) and path.exists():
@@ -84,33 +84,33 @@ def _note_needs(entry: Entry, needs: dict[str, _Needs]) -> list[Finding]:
     return []
 
 
-def _examine_port(entry: Entry) -> Iterator[Finding]:
+def _examine_port(entry: Entry) -> Iterator[Diagnosis]:
     if (path := _file_of(entry.python)) and path.exists():
         load_script(path, shown_path(path, entry.root), "Python")
     if interpreter := entry.interpreter:
         versions = " and ".join(f"{name} {version}" for name, version in versions_of(interpreter).items())
-        yield Finding(True, f"the interpreter {shown_path(interpreter, entry.root)}, with {versions}")
+        yield Diagnosis(True, f"the interpreter {shown_path(interpreter, entry.root)}, with {versions}")
 
 
-def _examine_r(environment: Environment, packages: set[str]) -> Iterator[Finding]:
+def _examine_r(environment: Environment, packages: set[str]) -> Iterator[Diagnosis]:
     with Worker("R", environment=environment) as worker:
         found = worker.ask(installation, Experiment.timeout)
-    yield Finding(True, f"R {found.version} ({found.platform}), through rpy2 in its {found.rpy2_mode} mode")
+    yield Diagnosis(True, f"R {found.version} ({found.platform}), through rpy2 in its {found.rpy2_mode} mode")
     locked: dict[str, str] = {}
     if project := renv_project(environment.folders):
-        yield Finding(True, f"the renv project in {project}")
+        yield Diagnosis(True, f"the renv project in {project}")
         locked = locked_versions(project)
     else:
         for name, paths in library_variables(environment.folders).items():
-            yield Finding(True, f"{name} is {paths}")
+            yield Diagnosis(True, f"{name} is {paths}")
     for package in sorted(packages):
         version = found.packages.get(package)
         if package in locked and version != locked[package]:
             here = f", not {version}" if version else ""
-            yield Finding(
+            yield Diagnosis(
                 False, f"the R package {package} {locked[package]}{here}. In R, run renv::restore()."
             )
         elif version:
-            yield Finding(True, f"the R package {package} {version}")
+            yield Diagnosis(True, f"the R package {package} {version}")
         else:
-            yield Finding(False, f'the R package {package}. In R, run install.packages("{package}").')
+            yield Diagnosis(False, f'the R package {package}. In R, run install.packages("{package}").')

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 Numbers = Any  # a numpy array; naming its type would import numpy when the command starts
 
 
-class Site(NamedTuple):
+class DrawSite(NamedTuple):
     """A call in R's code that draws."""
 
     law: str  # as R's C routines name them; "index" is sample() with replacement, and "sample" without
@@ -17,10 +17,10 @@ class Site(NamedTuple):
     is_optional: bool  # a package made it for its own ends, so the port need not
 
 
-class Call(NamedTuple):
+class DrawCall(NamedTuple):
     """`times` calls in a row, of `size` draws each. Without a site, R's stream jumps to `parameters[0]`."""
 
-    site: Site | None
+    site: DrawSite | None
     size: int
     times: int
     parameters: tuple[Numbers, ...]
@@ -30,11 +30,11 @@ class Call(NamedTuple):
 class DrawLog:
     """The calls alone are kept: with the seeds, they give the numbers again."""
 
-    sites: tuple[Site, ...]
-    # For each Call: site from 1, size, times, number of parameters, then the length and values of each.
+    sites: tuple[DrawSite, ...]
+    # For each DrawCall: site from 1, size, times, number of parameters, then the length and values of each.
     numbers: Numbers
 
-    def calls(self) -> Iterator[Call]:
+    def calls(self) -> Iterator[DrawCall]:
         numbers, at = self.numbers, 0
         while at < len(numbers):
             site, size, times, vectors = map(int, numbers[at : at + 4].tolist())
@@ -43,19 +43,19 @@ class DrawLog:
             for _ in range(vectors):
                 start, at = at + 1, at + 1 + int(numbers[at])
                 parameters.append(numbers[start:at])
-            yield Call(self.sites[site - 1] if site else None, size, times, tuple(parameters))
+            yield DrawCall(self.sites[site - 1] if site else None, size, times, tuple(parameters))
 
 
 class Rescaling(NamedTuple):
     """A location or a scale that one side passes to its draw and the other may apply afterwards."""
 
     location: str  # in the port
-    site: Site
+    site: DrawSite
     parameter: int
 
 
 @dataclass(frozen=True)
-class Replay:
+class DrawReplay:
     """How to give the port R's draws."""
 
     log: DrawLog

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 from rparity.config.experiments import Entry
 from rparity.config.model import Experiment
-from rparity.draw_log import Replay
+from rparity.draw_log import DrawReplay
 from rparity.errors import ParityError, RecordingError, message_of
 from rparity.files import shown_path
 from rparity.recording.source import source_of
 from rparity.result import ExperimentResult, FunctionResult, Result, Side
 from rparity.rules import Selector
-from rparity.running.jobs import Given, python_job, r_job
+from rparity.running.jobs import Borrowed, python_job, r_job
 from rparity.running.pool import Pool
 from rparity.values.names import python_name
 from rparity.workers.job import Job
@@ -157,7 +157,7 @@ def _given_rs_work(port: Job, experiment: Experiment, r: "Sequence[Trace]") -> J
     from rparity.judging.same_draws import replay_of
 
     replay = replay_of(experiment, r[0]) if experiment.same_draws else None
-    return replace(port, given=_borrowed(experiment, r), replay=replay)
+    return replace(port, borrowed=_borrowed(experiment, r), replay=replay)
 
 
 def _given_same_draws(
@@ -168,7 +168,7 @@ def _given_same_draws(
 
     tried = []
 
-    def passes(replay: Replay) -> bool:
+    def passes(replay: DrawReplay) -> bool:
         tried.append(replay)
         try:
             [other] = pool.submit(replace(port, replay=replay)).result()
@@ -200,7 +200,7 @@ def _earlier_answer(experiment: Experiment, job: Job) -> "tuple[Trace | None, tu
         return None, (f"For the gate, {error}".replace("\n", " "),)
 
 
-def _borrowed(experiment: Experiment, runs: "Sequence[Trace]") -> Given:
+def _borrowed(experiment: Experiment, runs: "Sequence[Trace]") -> Borrowed:
     from rparity.pairing.listed import select, unreadable
 
     selectors = [Selector(name) for name in experiment.use_r]

@@ -9,7 +9,7 @@ from pathlib import Path
 from rparity.config.functions import FUNCTION_KEYS, Function, read_function
 from rparity.config.model import MAX_SEEDS, SAMPLE_KINDS, CurveSpec, Experiment
 from rparity.config.rules import RULE_KEYS, VALUE_KEYS, read_request, read_rule, read_up_to
-from rparity.config.table import Table, nearest
+from rparity.config.table import TomlTable, nearest
 from rparity.errors import ConfigError
 from rparity.files import read_text
 from rparity.rules import Request, Rule
@@ -47,7 +47,7 @@ def load_entries(path: Path) -> list[Entry]:
         raise ConfigError(f"{path} does not exist. `rparity init ORIGINAL.R PORT.py` writes one.")
     try:
         top, root = (
-            Table(tomllib.loads(read_text(path)), "", ("experiments", "functions")),
+            TomlTable(tomllib.loads(read_text(path)), "", ("experiments", "functions")),
             path.absolute().parent,
         )
         experiments, functions = top.table("experiments"), top.table("functions")
@@ -83,7 +83,7 @@ def select(entries: Sequence[Entry], names: Sequence[str], noun: str = "experime
 
 
 def experiment_from(settings: dict[str, object], name: str, root: Path) -> Experiment:
-    return _experiment(name, Table(settings, "", _EXPERIMENT_KEYS), root)
+    return _experiment(name, TomlTable(settings, "", _EXPERIMENT_KEYS), root)
 
 
 def _recording(name: str, root: Path) -> Path:
@@ -92,7 +92,7 @@ def _recording(name: str, root: Path) -> Path:
     return recordings_folder(root) / name
 
 
-def _experiment(name: str, table: Table, root: Path) -> Experiment:
+def _experiment(name: str, table: TomlTable, root: Path) -> Experiment:
     rule = read_rule(table, Rule())
     requests, borrowed = _requests(table, rule)
     up_to = table.table("up_to")
@@ -144,7 +144,7 @@ def _experiment(name: str, table: Table, root: Path) -> Experiment:
     return experiment
 
 
-def _requests(table: Table, rule: Rule) -> tuple[tuple[Request, ...], list[str]]:
+def _requests(table: TomlTable, rule: Rule) -> tuple[tuple[Request, ...], list[str]]:
     """The values asked for, and those among them that the port borrows."""
     listed = [name.strip() for names in table.texts("compare") for name in names.split(",") if name.strip()]
     values = table.table("values")
@@ -160,13 +160,13 @@ def _requests(table: Table, rule: Rule) -> tuple[tuple[Request, ...], list[str]]
     return requests, [request.name for request in borrowed]
 
 
-def _curves(table: Table) -> tuple[CurveSpec, ...]:
+def _curves(table: TomlTable) -> tuple[CurveSpec, ...]:
     contents = table.content.get("curves", [])
     if not isinstance(contents, list):
         table.refuse("curves", f"a list of tables, each headed [[{table.place_of('curves')}]]")
     curves = []
     for content in contents:
-        curve = Table(content, table.place_of("curves"), _CURVE_KEYS)
+        curve = TomlTable(content, table.place_of("curves"), _CURVE_KEYS)
         if not curve.texts("y"):
             curve.refuse("y", "a list of compared values")
         x, baseline, *captions = (curve.text(key, "") for key in _CURVE_KEYS[1:])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rparity.config.model import SAMPLE_KINDS, Experiment
 from rparity.config.rules import read_request
-from rparity.config.table import Table
+from rparity.config.table import TomlTable
 from rparity.rules import Rule
 
 MAX_CALLS = 100_000
@@ -55,11 +55,11 @@ class Function:
 
 
 def function_from(settings: Mapping[str, object], root: Path) -> Function:
-    function = read_function("", Table(dict(settings), "", FUNCTION_KEYS), root)
+    function = read_function("", TomlTable(dict(settings), "", FUNCTION_KEYS), root)
     return replace(function, name=function.r.name)
 
 
-def read_function(name: str, table: Table, root: Path) -> Function:
+def read_function(name: str, table: TomlTable, root: Path) -> Function:
     r = _location(
         table, "r", root, r"(.+\.[Rr]):([^:]+)", r"([A-Za-z][\w.]*):::?([^:]+)", "pkg::name or file.R:name"
     )
@@ -70,7 +70,7 @@ def read_function(name: str, table: Table, root: Path) -> Function:
         table.refuse("timeout", "above 0")
     rename = table.table("rename")
     rule_keys = {key: table.content[key] for key in ("rtol", "atol", "up_to") if key in table}
-    rule = read_request(name, Table(rule_keys, table.place_of("").removesuffix(".")), Rule()).rule
+    rule = read_request(name, TomlTable(rule_keys, table.place_of("").removesuffix(".")), Rule()).rule
     return Function(
         name=name,
         root=root,
@@ -95,7 +95,7 @@ def read_function(name: str, table: Table, root: Path) -> Function:
     )
 
 
-def _location(table: Table, key: str, root: Path, in_file: str, in_package: str, forms: str) -> Location:
+def _location(table: TomlTable, key: str, root: Path, in_file: str, in_package: str, forms: str) -> Location:
     text = table.text(key).strip()
     if found := re.fullmatch(in_file, text):
         return Location(root / found[1], found[2].strip("`"), text)
@@ -104,9 +104,9 @@ def _location(table: Table, key: str, root: Path, in_file: str, in_package: str,
     return Location(found[1], found[2].strip("`"), text)
 
 
-def _acceptances(table: Table) -> tuple[Acceptance, ...]:
+def _acceptances(table: TomlTable) -> tuple[Acceptance, ...]:
     contents = table.content.get("accept", [])
     if not isinstance(contents, list):
         table.refuse("accept", 'a list such as [{ when = "anyNA(x)", reason = "..." }]')
-    entries = (Table(content, table.place_of("accept"), Acceptance._fields) for content in contents)
+    entries = (TomlTable(content, table.place_of("accept"), Acceptance._fields) for content in contents)
     return tuple(Acceptance(entry.text("when"), entry.text("reason")) for entry in entries)

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import replace
 
-from rparity.config.table import Table
+from rparity.config.table import TomlTable
 from rparity.errors import ConfigError
 from rparity.rules import UP_TO, Accepted, Margin, Reference, Request, Rule, Selector, Tolerance
 from rparity.values.names import python_name
@@ -17,7 +17,7 @@ VALUE_KEYS = (
 _PRINTED = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?%?", re.ASCII)
 
 
-def read_rule(table: Table, inherited: Rule) -> Rule:
+def read_rule(table: TomlTable, inherited: Rule) -> Rule:
     """The keys that an experiment and a value share."""
     tolerance = _tolerance(table, inherited.tolerance)
     limit = table.number("distance_limit", inherited.distance_limit)
@@ -27,7 +27,7 @@ def read_rule(table: Table, inherited: Rule) -> Rule:
     return replace(inherited, tolerance=tolerance, margin=margin, distance_limit=limit)
 
 
-def read_request(name: str, table: Table, inherited: Rule) -> Request:
+def read_request(name: str, table: TomlTable, inherited: Rule) -> Request:
     rule = read_rule(table, inherited)
     rule = replace(
         rule,
@@ -40,16 +40,16 @@ def read_request(name: str, table: Table, inherited: Rule) -> Request:
     return Request(name, _selector(table, "r", name), _selector(table, "python", name), rule)
 
 
-def read_up_to(table: Table, key: str) -> frozenset[str]:
+def read_up_to(table: TomlTable, key: str) -> frozenset[str]:
     return frozenset(table.check_choice(key, kind, UP_TO) for kind in table.texts(key))
 
 
-def _tolerance(table: Table, inherited: Tolerance) -> Tolerance:
+def _tolerance(table: TomlTable, inherited: Tolerance) -> Tolerance:
     rtol, atol = table.number("rtol", inherited.rtol, below=1), table.number("atol", inherited.atol)
     return replace(inherited, rtol=rtol, atol=atol)
 
 
-def _margin(table: Table) -> Margin:
+def _margin(table: TomlTable) -> Margin:
     text = str(table.content["margin"]).replace(" ", "")
     number, relative = text.removesuffix("sd"), text.endswith("%")
     size = float(number.removesuffix("%")) if _PRINTED.fullmatch(number) and "%s" not in text else 0
@@ -60,7 +60,7 @@ def _margin(table: Table) -> Margin:
     return Margin(size / 100 if relative else size, relative)
 
 
-def _selector(table: Table, side: str, name: str) -> Selector:
+def _selector(table: TomlTable, side: str, name: str) -> Selector:
     if not isinstance(table.content.get(side), dict):
         if side in table:
             return Selector(table.text(side).strip())
@@ -73,7 +73,7 @@ def _selector(table: Table, side: str, name: str) -> Selector:
     return selector
 
 
-def _reference(table: Table) -> Reference | None:
+def _reference(table: TomlTable) -> Reference | None:
     rtol, atol = (
         table.number(key, 0) if key in table else None for key in ("reference_rtol", "reference_atol")
     )
@@ -86,7 +86,7 @@ def _reference(table: Table) -> Reference | None:
     return Reference(printed if isinstance(printed, str) else table.texts("reference"), rtol, atol)
 
 
-def _accepted(table: Table) -> Accepted | None:
+def _accepted(table: TomlTable) -> Accepted | None:
     if "accept" not in table:
         return None
     accept = table.table("accept", ("reason", "rtol", "atol"))

@@ -18,7 +18,7 @@ def nearest(name: str, valid: Collection[str]) -> str:
     return f"Choose from: {', '.join(valid)}." if valid else "There is none."
 
 
-class Table:
+class TomlTable:
     def __init__(self, content: object, place: str, keys: Collection[str] | None = None) -> None:
         """`place` is the table's dotted key. Without `keys`, the user chooses the names in it."""
         if not isinstance(content, dict):
@@ -44,8 +44,8 @@ class Table:
         found = f"not {self.content[key]!r}" if key in self else "and is missing"
         raise ConfigError(f"{self.place_of(key)} must be {expected}, {found}.")
 
-    def table(self, key: str, keys: Collection[str] | None = None) -> "Table":
-        return Table(self.content.get(key, {}), self.place_of(key), keys)
+    def table(self, key: str, keys: Collection[str] | None = None) -> "TomlTable":
+        return TomlTable(self.content.get(key, {}), self.place_of(key), keys)
 
     def program(self, key: str, root: Path) -> Path | None:
         """A bare name that the project lacks, such as python3.10, is sought on the PATH."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from rparity.config.model import Experiment
-from rparity.draw_log import Draw, Parting, Replay, Served, is_at
+from rparity.draw_log import Draw, DrawReplay, Parting, Served, is_at
 from rparity.errors import ParityError
 from rparity.pairing.ignoring import covers
 from rparity.pairing.listed import select
@@ -14,7 +14,7 @@ from rparity.trace import Trace
 from rparity.values.display import some
 
 # Runs the port again under another replay, and says whether it passes.
-Trial = Callable[[Replay], bool]
+Trial = Callable[[DrawReplay], bool]
 
 _MOST_FILLING_TRIALS = 4
 _RATE = "R's rexp and rgamma take a rate, and numpy and scipy a scale, which is one over the rate."
@@ -28,7 +28,7 @@ _UNSEEN = (
 )
 
 
-def replay_of(experiment: Experiment, r: Trace) -> Replay:
+def replay_of(experiment: Experiment, r: Trace) -> DrawReplay:
     if r.draws is None:
         raise ParityError(f"R's draws were not logged. Run `rparity record {experiment.name}`.")
     borrowed = [r.events.index(event) for name in experiment.use_r if (event := select(r, Selector(name)))]
@@ -37,10 +37,12 @@ def replay_of(experiment: Experiment, r: Trace) -> Replay:
     places = [entry for entry in experiment.ignore if ":" in entry]
     steps |= {event.origin.step for event in r.events if any(covers(entry, event) for entry in places)}
     steps |= {site.step for site in r.draws.sites if any(is_at(site.location, entry) for entry in places)}
-    return Replay(r.draws, frozenset(steps), experiment.by_column)
+    return DrawReplay(r.draws, frozenset(steps), experiment.by_column)
 
 
-def given_draws(result: ExperimentResult, replay: Replay, python: Trace, trial: Trial) -> ExperimentResult:
+def given_draws(
+    result: ExperimentResult, replay: DrawReplay, python: Trace, trial: Trial
+) -> ExperimentResult:
     """Where the draws part the port fails, even if its values happen to agree."""
     served = python.served
     assert served
@@ -71,13 +73,13 @@ def given_draws(result: ExperimentResult, replay: Replay, python: Trace, trial: 
     )
 
 
-def _unseen_rescaling(served: Served, replay: Replay, trial: Trial) -> Parting | None:
+def _unseen_rescaling(served: Served, replay: DrawReplay, trial: Trial) -> Parting | None:
     """A port that rescales its draws goes wrong when they come scaled. One that forgot to does not."""
     unseen = (each for key, each in served.rescalings.items() if trial(replace(replay, forced=key)))
     return next(unseen, None)
 
 
-def _filling_hints(served: Served, replay: Replay, trial: Trial) -> Iterator[str]:
+def _filling_hints(served: Served, replay: DrawReplay, trial: Trial) -> Iterator[str]:
     likely = tuple(place for place, by_column in served.by_row.items() if by_column)
     choices = dict.fromkeys(
         filter(None, [likely, tuple(served.by_row), *((place,) for place in served.by_row)])
@@ -134,7 +136,7 @@ def _shown(draw: Draw | None) -> Shown:
     return Shown(line=int(line) if line.isdigit() else None, source=draw.code, location=draw.location)
 
 
-def _remarks(served: Served, replay: Replay) -> Iterator[str]:
+def _remarks(served: Served, replay: DrawReplay) -> Iterator[str]:
     if served.left_alone:
         yield f"Draws without a counterpart in R were left alone: {some(served.left_alone, most=20)}."
     if replay.by_column:

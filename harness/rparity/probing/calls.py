@@ -26,26 +26,26 @@ class Vector(NamedTuple):
         return [item for item in self.items if item is not None and item - item == 0]
 
 
-class Table(NamedTuple):
+class TableData(NamedTuple):
     """Never without a column."""
 
     type: str  # "matrix" or "data.frame"
     columns: tuple[Vector, ...]
     names: tuple[str, ...] | None = None
 
-    def select(self, columns: Sequence[int]) -> "Table":
+    def select(self, columns: Sequence[int]) -> "TableData":
         names = self.names and tuple(self.names[column] for column in columns)
-        return Table(self.type, tuple(self.columns[column] for column in columns), names)
+        return TableData(self.type, tuple(self.columns[column] for column in columns), names)
 
 
-class Members(NamedTuple):
+class ListData(NamedTuple):
     """An R list."""
 
     parts: "tuple[Data, ...]"
     names: tuple[str, ...] | None = None
 
 
-Data = Vector | Table | Members | None
+Data = Vector | TableData | ListData | None
 
 
 class Argument(NamedTuple):
@@ -93,7 +93,7 @@ def number(item: float) -> Vector:
 
 
 def row_count(value: Data) -> int | None:
-    if isinstance(value, Table):
+    if isinstance(value, TableData):
         return len(value.columns[0].items)
     return len(value.items) if isinstance(value, Vector) and not value.is_scalar else None
 
@@ -101,7 +101,7 @@ def row_count(value: Data) -> int | None:
 def take_rows(value: Data, rows: Sequence[int]) -> Data:
     if isinstance(value, Vector):
         return value.take(rows)
-    assert isinstance(value, Table)
+    assert isinstance(value, TableData)
     if value.type == "matrix" and rows and 1 < len(value.columns) == row_count(value):
         value = value.select(rows)  # a square matrix stays square
     return value._replace(columns=tuple(column.take(rows) for column in value.columns))
@@ -110,7 +110,7 @@ def take_rows(value: Data, rows: Sequence[int]) -> Data:
 def vectors_in(value: Data) -> Iterator[Vector]:
     if isinstance(value, Vector):
         yield value
-    elif isinstance(value, Table):
+    elif isinstance(value, TableData):
         yield from value.columns
     elif value is not None:
         for part in value.parts:
@@ -120,6 +120,6 @@ def vectors_in(value: Data) -> Iterator[Vector]:
 def map_vectors(value: Data, change: Callable[[Vector], Vector]) -> Data:
     if isinstance(value, Vector):
         return change(value)
-    if isinstance(value, Table):
+    if isinstance(value, TableData):
         return value._replace(columns=tuple(map(change, value.columns)))
     return value and value._replace(parts=tuple(map_vectors(part, change) for part in value.parts))

@@ -25,14 +25,14 @@ class Symptom(NamedTuple):
     sign: str  # what tells it from others of its kind
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     call: Call
     r: Answer
     python: Answer
     symptom: Symptom | None = None
     comparison: Comparison | None = None  # if both answered
 
-    def resembles(self, other: "Outcome") -> bool:
+    def resembles(self, other: "CallOutcome") -> bool:
         """Shrinking must not slide into a degenerate call, on which the two may differ for another reason."""
         return self.symptom == other.symptom and self._degeneracy() <= other._degeneracy()
 
@@ -51,16 +51,16 @@ class Outcome(NamedTuple):
         return not unjudged or (bool(self.comparison.pairs) and not any(each.refused for each in unjudged))
 
 
-def outcome_of(call: Call, r: Answer, python: Answer, rule: Rule) -> Outcome:
+def outcome_of(call: Call, r: Answer, python: Answer, rule: Rule) -> CallOutcome:
     if python.is_lost or (python.value is None and r.value is not None):
         sign = f"{python.error.partition(':')[0]} {python.place or _gist(python.error)}"
-        return Outcome(call, r, python, Symptom("raises", sign))
+        return CallOutcome(call, r, python, Symptom("raises", sign))
     if r.is_lost or (r.value is None and python.value is not None):
-        return Outcome(call, r, python, Symptom("lenient", _gist(r.error)))
+        return CallOutcome(call, r, python, Symptom("lenient", _gist(r.error)))
     if r.value is None or python.value is None:
-        return Outcome(call, r, python)
+        return CallOutcome(call, r, python)
     comparison = compare(r.value, python.value, rule, ADDRESS)
-    return Outcome(
+    return CallOutcome(
         call, r, python, Symptom("wrong", _sign(comparison)) if comparison.differs else None, comparison
     )
 
@@ -85,26 +85,26 @@ def _sign(comparison: Comparison) -> str:
 
 
 class Group(NamedTuple):
-    smallest: Outcome
-    members: list[Outcome]
+    smallest: CallOutcome
+    members: list[CallOutcome]
 
     @property
-    def witnesses(self) -> list[Outcome]:
+    def witnesses(self) -> list[CallOutcome]:
         """A few members, from the simplest to the most involved."""
         return self.members[:: len(self.members) // 5 + 1]
 
 
 def grouped(
-    outcomes: Sequence[Outcome],
-    shrunk: Callable[[Outcome], Outcome],
-    still_alike: Callable[[Outcome, Sequence[Outcome]], Sequence[bool]],
+    outcomes: Sequence[CallOutcome],
+    shrunk: Callable[[CallOutcome], CallOutcome],
+    still_alike: Callable[[CallOutcome, Sequence[CallOutcome]], Sequence[bool]],
 ) -> Iterator[Group]:
     """The calls of each cause.
 
     What a call still has after shrinking is what it needs to fail. Calls of that symptom which have it too
     are taken to fail for the same reason, if they are `still_alike` without the options that it lacks.
     """
-    by_symptom: dict[Symptom | None, list[Outcome]] = {}
+    by_symptom: dict[Symptom | None, list[CallOutcome]] = {}
     for outcome in outcomes:
         by_symptom.setdefault(outcome.symptom, []).append(outcome)
     for alike in by_symptom.values():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.probing.calls import Argument, Call, Data, Members, Table, Vector, number, row_count, scalar
+from rparity.probing.calls import Argument, Call, Data, ListData, TableData, Vector, number, row_count, scalar
 from rparity.probing.paths import may_lead_out, names_a_path
 from rparity.values.model import SECONDS_PER, Array, Frame, Items, Labels, Null, Value
 from rparity.workers.questions import Formal, SeenCall
@@ -87,10 +87,10 @@ def _data(value: Value, keeps_names: bool) -> Data:
         case Null():
             return None
         case Items():
-            return Members(tuple(_data(item, keeps_names) for item in value.items), value.names)
+            return ListData(tuple(_data(item, keeps_names) for item in value.items), value.names)
         case Frame() if value.columns and all(_is_vector(column) for column in value.columns):
             columns = (_vector(column) for column in value.columns if isinstance(column, Array))
-            return Table("data.frame", tuple(columns), value.names)
+            return TableData("data.frame", tuple(columns), value.names)
         case Array() if value.data.ndim == 1:
             names = _names(value.labels[0]) if keeps_names else None
             is_scalar = value.data.size == 1 and value.levels is None
@@ -101,7 +101,7 @@ def _data(value: Value, keeps_names: bool) -> Data:
         case Array() if value.data.ndim == 2 and value.data.shape[1] and value.levels is None:
             cells, (rows, width) = _vector(value), value.data.shape
             parts = (cells.take(range(column * rows, (column + 1) * rows)) for column in range(width))
-            return Table("matrix", tuple(parts), _names(value.labels[1]) if keeps_names else None)
+            return TableData("matrix", tuple(parts), _names(value.labels[1]) if keeps_names else None)
     raise UnusableError(getattr(value, "why", "neither a vector, a matrix, a plain data frame nor a list"))
 
 

@@ -6,7 +6,7 @@ from rparity.config.functions import Function
 from rparity.explain.evidence import Evidence
 from rparity.explain.hints import as_keywords, hints_for
 from rparity.judging.details import details_of
-from rparity.probing.differences import Group, Outcome
+from rparity.probing.differences import CallOutcome, Group
 from rparity.probing.port_calls import PortCalls
 from rparity.probing.spelling import r_call
 from rparity.probing.traits import traits_of
@@ -47,7 +47,7 @@ def finding_of(function: Function, port: PortCalls, group: Group, tried: tuple[s
 def _common_hints(function: Function, group: Group) -> tuple[str, ...]:
     """Nearly any story fits one or two numbers, so a hint must fit other calls of the group as well."""
 
-    def hints(outcome: Outcome) -> tuple[str, ...]:
+    def hints(outcome: CallOutcome) -> tuple[str, ...]:
         _, r, python, _, comparison = outcome
         if not (r.value and python.value and comparison):
             return ()

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from rparity.config.functions import Function
 from rparity.errors import ParityError
-from rparity.probing.differences import Outcome
+from rparity.probing.differences import CallOutcome
 from rparity.probing.live_function import LiveFunction
-from rparity.probing.survey import Case, Survey
+from rparity.probing.survey import ProbeCase, Survey
 from rparity.probing.trials import Trials
 from rparity.result import FINDING_KINDS, Excused, FunctionResult
 from rparity.values.model import Opaque
@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.1
 _LEAST_CALLS = 10
 
 
-class Judge:
+class ProbeJudge:
     def __init__(
         self, function: Function, survey: Survey, port: LiveFunction, r: LiveFunction | None
     ) -> None:
@@ -67,13 +67,13 @@ class Judge:
                     f'there, say so in rparity.toml: rename = {{ "{name}" = "..." }}.'
                 )
 
-    def _accepted(self, cases: Sequence[Case]) -> Iterator[Excused]:
+    def _accepted(self, cases: Sequence[ProbeCase]) -> Iterator[Excused]:
         for position, entry in enumerate(self._function.accept):
             covered = [case for case in cases if case.excuse == position]
             differing = sum(bool(outcome.symptom) for outcome in self._trials.outcomes(covered))
             yield Excused(entry.when, entry.reason, len(covered), differing)
 
-    def _partly_compared(self, outcomes: Sequence[Outcome]) -> Iterator[str]:
+    def _partly_compared(self, outcomes: Sequence[CallOutcome]) -> Iterator[str]:
         parts = (
             each.text
             for outcome in outcomes
@@ -84,7 +84,7 @@ class Judge:
         for text, count in Counter(parts).most_common(3):
             yield f"Not compared, in {count:,} calls: {text}"
 
-    def _errors(self, result: FunctionResult, outcomes: Sequence[Outcome]) -> Iterator[str]:
+    def _errors(self, result: FunctionResult, outcomes: Sequence[CallOutcome]) -> Iterator[str]:
         answered = sum(case.r.value is not None for case in self._survey.cases)
         least = max(_LEAST_SHARE * result.calls, min(_LEAST_CALLS, self._function.count / 2))
         refused = [

@@ -13,15 +13,15 @@ from rparity.probing.calls import (
     NUMERIC,
     Call,
     Data,
-    Members,
-    Table,
+    ListData,
+    TableData,
     Vector,
     number,
     row_count,
     scalar,
 )
 from rparity.probing.vector_changes import (
-    Change,
+    VectorChange,
     every_number,
     factor_or_back,
     filled,
@@ -56,7 +56,7 @@ def _lengthened(call: Call, position: int, random: Random) -> Call | None:
     value = call.arguments[position].value
     if not (length := row_count(value)) or length >= max(_LONGER):
         return None
-    if isinstance(value, Table) and value.type == "matrix" and len(value.columns) == length:
+    if isinstance(value, TableData) and value.type == "matrix" and len(value.columns) == length:
         return None
     target = random.choice([longer for longer in _LONGER if longer > length])
     longer = call.taking_rows(length, [*range(length), *random.choices(range(length), k=target - length)])
@@ -66,15 +66,15 @@ def _lengthened(call: Call, position: int, random: Random) -> Call | None:
     return longer
 
 
-def _one_vector(change: Change, value: Data, random: Random) -> Data:
+def _one_vector(change: VectorChange, value: Data, random: Random) -> Data:
     """None if nothing changed."""
     if value is None or isinstance(value, Vector):
         return value and (None if value.type == "formula" else change(value, random))
-    parts: list[Any] = list(value.columns if isinstance(value, Table) else value.parts)
+    parts: list[Any] = list(value.columns if isinstance(value, TableData) else value.parts)
     if not parts or not (changed := _one_vector(change, parts[at := random.randrange(len(parts))], random)):
         return None
     parts[at] = changed
-    if isinstance(value, Members):
+    if isinstance(value, ListData):
         return value._replace(parts=tuple(parts))
     if value.type == "matrix" and parts[at].type != value.columns[0].type:
         if any(part.type not in NUMERIC for part in parts):
@@ -83,8 +83,8 @@ def _one_vector(change: Change, value: Data, random: Random) -> Data:
     return value._replace(columns=tuple(parts))
 
 
-def _every_vector(change: Change, value: Data, random: Random) -> Data:
-    if not isinstance(value, Table):
+def _every_vector(change: VectorChange, value: Data, random: Random) -> Data:
+    if not isinstance(value, TableData):
         return _one_vector(change, value, random)
     columns = tuple(change(column, random) or column for column in value.columns)
     types = {column.type for column in columns}
@@ -93,7 +93,9 @@ def _every_vector(change: Change, value: Data, random: Random) -> Data:
     return value._replace(columns=columns)
 
 
-def _values(change: Change, reach: Callable[[Change, Data, Random], Data] = _one_vector) -> Mutation:
+def _values(
+    change: VectorChange, reach: Callable[[VectorChange, Data, Random], Data] = _one_vector
+) -> Mutation:
     def mutate(call: Call, position: int, random: Random) -> Call | None:
         value = call.arguments[position].value
         changed = reach(change, value, random)
@@ -155,23 +157,23 @@ def _unusual_scalar(call: Call, position: int, random: Random) -> Call | None:
     return call.replacing(position, unusual) if value.finite else None
 
 
-def _reshaped(reshape: Callable[[Table, Random], Data]) -> Mutation:
+def _reshaped(reshape: Callable[[TableData, Random], Data]) -> Mutation:
     def mutate(call: Call, position: int, random: Random) -> Call | None:
         value = call.arguments[position].value
-        changed = reshape(value, random) if isinstance(value, Table) else None
+        changed = reshape(value, random) if isinstance(value, TableData) else None
         return None if changed is None else call.replacing(position, changed)
 
     return mutate
 
 
-def _repeated_column(table: Table, random: Random) -> Table | None:
+def _repeated_column(table: TableData, random: Random) -> TableData | None:
     if len(table.columns) >= _MOST_COLUMNS:
         return None
     wider = table.select([*range(len(table.columns)), random.randrange(len(table.columns))])
     return wider._replace(names=table.names and (*table.names, f"copy{len(table.columns)}"))
 
 
-def _fewer_columns(table: Table, random: Random) -> Table | None:
+def _fewer_columns(table: TableData, random: Random) -> TableData | None:
     kept = _some_rows(None, len(table.columns), random)
     return table.select(kept) if kept else None
 
@@ -182,7 +184,7 @@ def _as_matrix(call: Call, position: int, random: Random) -> Call | None:
         return None
     column = value._replace(names=None)
     columns = (column, column._replace(items=column.items[::-1]))
-    return call.replacing(position, Table("matrix", columns[: random.choice((1, 2))]))
+    return call.replacing(position, TableData("matrix", columns[: random.choice((1, 2))]))
 
 
 _WHOLE = every_number(lambda item: float(round(item)) if math.isfinite(item) else item)

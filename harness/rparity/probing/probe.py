@@ -11,9 +11,9 @@ from rparity.probing.live_function import LiveFunction
 from rparity.result import FunctionResult
 from rparity.running.environment import Environment
 from rparity.running.pool import Pool
+from rparity.scripts.model import LanguageName
 from rparity.system import core_count
 from rparity.workers.questions import Target
-from rparity.workers.session import Side
 
 # Each call has a time limit, so probes must not crowd each other out.
 _TURNS = threading.Semaphore(core_count())
@@ -26,13 +26,13 @@ def probe(function: Function, pool: Pool, recorded: bool) -> FunctionResult:
             r = None if recorded else stack.enter_context(closing(_live(function, "R", pool)))
             port = stack.enter_context(closing(_live(function, "Python", pool)))
             # These need numpy, so they load while the workers start.
-            from rparity.probing.judging import Judge
+            from rparity.probing.judging import ProbeJudge
             from rparity.probing.recordings import load_survey, source_of
             from rparity.probing.survey import survey
 
             port.tell("parameters")  # a port that does not load is reported before R is kept busy
             surveyed = survey(function, r) if r else load_survey(source_of(function))
-            return Judge(function, surveyed, port, r).result(blank)
+            return ProbeJudge(function, surveyed, port, r).result(blank)
     except Exception as error:
         return replace(blank, errors=(message_of(error),))
 
@@ -52,7 +52,7 @@ def record_function(function: Function, pool: Pool) -> bool:
     return save_survey(source, declared, surveyed)
 
 
-def _live(function: Function, side: Side, pool: Pool, watch_files: bool = False) -> LiveFunction:
+def _live(function: Function, side: LanguageName, pool: Pool, watch_files: bool = False) -> LiveFunction:
     home, name, text = function.r if side == "R" else function.python
     if isinstance(home, Path) and not home.is_file():
         raise ParityError(f"the {side} file {text.rpartition(':')[0]} does not exist.")

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from rparity.config.functions import Function
-from rparity.probing.calls import Argument, Call, Data, Members, Table, Vector
-from rparity.probing.survey import Case, Survey
+from rparity.probing.calls import Argument, Call, Data, ListData, TableData, Vector
+from rparity.probing.survey import ProbeCase, Survey
 from rparity.recording.source import Source
 from rparity.recording.store import load, save
 from rparity.recording.value_codec import Encoder, Json, decode_value
@@ -75,7 +75,7 @@ def load_survey(source: Source) -> Survey:
 
     header = lines("function")[0]
     cases = [
-        Case(
+        ProbeCase(
             Call(
                 tuple(Argument(name, _decoded(value), is_named) for name, value, is_named in arguments), seed
             ),
@@ -89,9 +89,9 @@ def load_survey(source: Source) -> Survey:
 
 
 def _encoded(value: Data) -> Json:
-    if isinstance(value, Table):
+    if isinstance(value, TableData):
         return {"type": value.type, "parts": value.columns, "names": value.names}
-    if isinstance(value, Members):
+    if isinstance(value, ListData):
         return {"type": "list", "parts": list(map(_encoded, value.parts)), "names": value.names}
     return value
 
@@ -100,4 +100,4 @@ def _decoded(node: Json) -> Any:
     if not isinstance(node, dict):
         return node and Vector._make(tuple(field) if isinstance(field, list) else field for field in node)
     parts, names = tuple(map(_decoded, node["parts"])), node["names"] and tuple(node["names"])
-    return Members(parts, names) if node["type"] == "list" else Table(node["type"], parts, names)
+    return ListData(parts, names) if node["type"] == "list" else TableData(node["type"], parts, names)

@@ -8,8 +8,8 @@ from rparity.probing.calls import (
     NUMERIC,
     Call,
     Data,
-    Members,
-    Table,
+    ListData,
+    TableData,
     Vector,
     map_vectors,
     number,
@@ -92,10 +92,10 @@ def _subsets(length: int) -> Iterator[Sequence[int]]:
 
 
 def _simpler(value: Data) -> Iterator[Data]:
-    if isinstance(value, Table):
+    if isinstance(value, TableData):
         yield from value.columns[: value.type == "matrix"]
         if all(column.type in NUMERIC for column in value.columns):
-            yield Table("matrix", tuple(map(_plainer_type, value.columns)))
+            yield TableData("matrix", tuple(map(_plainer_type, value.columns)))
         yield from map(value.select, _subsets(len(value.columns)))
     if isinstance(value, Vector) and value.is_scalar:
         if value.finite:
@@ -117,7 +117,7 @@ def _simpler(value: Data) -> Iterator[Data]:
         yield map_vectors(value, change)
     if isinstance(value, Vector):
         yield from _each_item_simpler(value)
-    elif isinstance(value, Members):
+    elif isinstance(value, ListData):
         for at, part in enumerate(value.parts):
             for simpler in _simpler(part):
                 yield value._replace(parts=(*value.parts[:at], simpler, *value.parts[at + 1 :]))

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from rparity.probing.calls import FACTORS, Call, Data, Table, Vector, row_count
+from rparity.probing.calls import FACTORS, Call, Data, TableData, Vector, row_count
 from rparity.values.names import make_name
 
 _R_CLASSES = {"double": "numeric", "whole": "numeric", "Date": "character", "POSIXct": "character"}
@@ -38,7 +38,7 @@ def _r_data(value: Data, fraction: Callable[[float], str]) -> str:
         return "NULL"
     if isinstance(value, Vector):
         return _r_vector(value, fraction)
-    if not isinstance(value, Table):
+    if not isinstance(value, TableData):
         return _r_apply("list", (_r_data(part, fraction) for part in value.parts), value.names)
     columns = [_r_vector(column, fraction) for column in value.columns]
     if value.type == "matrix":
@@ -92,7 +92,7 @@ def python_data(value: Data) -> str:
         return "None"
     if isinstance(value, Vector):
         return _python_vector(value)
-    if not isinstance(value, Table):
+    if not isinstance(value, TableData):
         return _python_container(list(map(python_data, value.parts)), value.names)
     if value.names:
         return f"pd.DataFrame({_python_container(list(map(_python_vector, value.columns)), value.names)})"

@@ -25,7 +25,7 @@ from rparity.workers.questions import Answer, SeenCall
 _MOST_EXAMPLES = 20
 
 
-class Case(NamedTuple):
+class ProbeCase(NamedTuple):
     call: Call
     r: Answer
     excuse: int = -1  # the entry of `accept` that covers it, if any
@@ -33,7 +33,7 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Survey:
-    cases: Sequence[Case]  # the examples come first
+    cases: Sequence[ProbeCase]  # the examples come first
     examples: int
     formals: Mapping[str, bool]  # in order, each with whether it is required
     copies: Mapping[str, Path] = field(default_factory=dict)  # files that the calls name
@@ -45,7 +45,9 @@ def r_answers(function: Function, r: LiveFunction, calls: Sequence[Call]) -> lis
     return r.answers(calls, [(r_call(function.r.name, call, exact=True), call.seed) for call in calls])
 
 
-def wanted_cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]) -> list[Case]:
+def wanted_cases(
+    function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]
+) -> list[ProbeCase]:
     """Not those whose answer is too large to be worth the port's time."""
     asked = [(call, answer) for call, answer in asked if answer.value != TOO_BIG]
     if UNSTABLE in function.never:
@@ -54,12 +56,12 @@ def wanted_cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call
     return _cases(function, r, asked)
 
 
-def _cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]) -> list[Case]:
+def _cases(function: Function, r: LiveFunction, asked: Sequence[tuple[Call, Answer]]) -> list[ProbeCase]:
     if not function.accept:
-        return [Case(*each) for each in asked]
+        return [ProbeCase(*each) for each in asked]
     codes = [r_call(function.r.name, call, exact=True) for call, _ in asked]
     excuses = r.tell("excuses", codes, [entry.when for entry in function.accept])
-    return [Case(*each, excuse) for each, excuse in zip(asked, excuses, strict=True)]
+    return [ProbeCase(*each, excuse) for each, excuse in zip(asked, excuses, strict=True)]
 
 
 def survey(function: Function, r: LiveFunction) -> Survey:

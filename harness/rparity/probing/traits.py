@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator
 
-from rparity.probing.calls import FACTORS, Call, Data, Table, Vector, row_count, vectors_in
+from rparity.probing.calls import FACTORS, Call, Data, TableData, Vector, row_count, vectors_in
 
 # An argument's name, and one of the KINDS, "given", or the choice that it makes, such as "=left".
 Trait = tuple[str, str]
@@ -32,7 +32,7 @@ def is_ruled_out(call: Call, never: Collection[str], allowed: frozenset[Trait] =
 def _kinds(value: Data) -> Iterator[str]:
     if (rows := row_count(value)) in (0, 1):
         yield "single" if rows else "empty"
-    if isinstance(value, Table):
+    if isinstance(value, TableData):
         yield value.type
         if rows and len({column.items for column in value.columns}) < len(value.columns):
             yield "repeated_column"

@@ -9,14 +9,14 @@ from rparity.explain.causes import cause_hints
 from rparity.explain.gaps import gap_between, is_same
 from rparity.explain.hints import as_keywords
 from rparity.probing.calls import Call, Data, Vector
-from rparity.probing.differences import Group, Outcome, grouped, outcome_of
+from rparity.probing.differences import CallOutcome, Group, grouped, outcome_of
 from rparity.probing.findings import finding_of
 from rparity.probing.live_function import ENDLESS, LiveFunction
 from rparity.probing.port_calls import PortCalls
 from rparity.probing.shrinking import shrink
 from rparity.probing.spelling import python_data
 from rparity.probing.stability import UNSTABLE, are_unstable
-from rparity.probing.survey import Case, Survey, r_answers, wanted_cases
+from rparity.probing.survey import ProbeCase, Survey, r_answers, wanted_cases
 from rparity.result import Finding
 from rparity.values.model import Items, Null
 
@@ -36,7 +36,7 @@ class Trials:
         for case in survey.cases[: survey.examples]:
             self.port_calls.pair_by_position(case.call)
 
-    def outcomes(self, cases: Sequence[Case]) -> list[Outcome]:
+    def outcomes(self, cases: Sequence[ProbeCase]) -> list[CallOutcome]:
         calls = [case.call for case in cases]
         answers = self._port.answers(
             calls, [(self.port_calls.spelt("port", call), call.seed) for call in calls]
@@ -46,7 +46,7 @@ class Trials:
             outcome_of(case.call, case.r, answer, self._function.rule) for case, answer in pairs if answer
         ]
 
-    def findings(self, outcomes: Sequence[Outcome]) -> Iterator[Finding]:
+    def findings(self, outcomes: Sequence[CallOutcome]) -> Iterator[Finding]:
         """Comes last, since its trials rewrite the port."""
         for side in filter(None, (self._port, self._r)):
             side.losses = 0  # shrinking has an allowance of its own
@@ -78,12 +78,12 @@ class Trials:
         gap = max(each.comparison.largest for each in witnesses if each.comparison)
         return tuple(map(as_keywords, cause_hints(None, cause, gap, lambda side, change: "")))
 
-    def _new_cases(self, r: LiveFunction, calls: Sequence[Call]) -> list[Case]:
+    def _new_cases(self, r: LiveFunction, calls: Sequence[Call]) -> list[ProbeCase]:
         pairs = zip(calls, r_answers(self._function, r, calls), strict=True)
         cases = wanted_cases(self._function, r, [(call, answer) for call, answer in pairs if answer])
         return [case for case in cases if case.excuse < 0]
 
-    def _shrunk(self, outcome: Outcome) -> Outcome:
+    def _shrunk(self, outcome: CallOutcome) -> CallOutcome:
         if (r := self._r) is None or outcome.r.error == ENDLESS:
             return outcome
         smallest = outcome
@@ -101,7 +101,7 @@ class Trials:
         shrink(outcome.call, self._required, first_alike)
         return smallest
 
-    def _still_alike(self, smallest: Outcome, others: Sequence[Outcome]) -> list[bool]:
+    def _still_alike(self, smallest: CallOutcome, others: Sequence[CallOutcome]) -> list[bool]:
         if self._r is None or _is_lost(smallest):
             return [True] * len(others)
         needed = {"", *self._required, *(argument.name for argument in smallest.call.arguments)}
@@ -133,7 +133,7 @@ class Trials:
         is_of_values = group.smallest.comparison and group.smallest.symptom != ("wrong", "names")
         for name, value in self._choices if is_of_values else ():
             for witness in (group.smallest, *group.witnesses):
-                tried = self.outcomes([Case(witness.call.setting(name, value), witness.r)])
+                tried = self.outcomes([ProbeCase(witness.call.setting(name, value), witness.r)])
                 if not tried or tried[0].symptom or not tried[0].is_judged:
                     break
             else:
@@ -149,5 +149,5 @@ class Trials:
         return (f"R's own answer changes with the data's last bit. `never` can leave out {UNSTABLE} calls.",)
 
 
-def _is_lost(outcome: Outcome) -> bool:
+def _is_lost(outcome: CallOutcome) -> bool:
     return outcome.r.is_lost or outcome.python.is_lost

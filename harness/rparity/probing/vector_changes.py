@@ -7,7 +7,7 @@ from typing import Any
 from rparity.probing.calls import FACTORS, NUMERIC, Vector
 from rparity.probing.paths import may_be_path
 
-Change = Callable[[Vector, Random], Vector | None]
+VectorChange = Callable[[Vector, Random], Vector | None]
 
 _LARGEST = 1e12
 
@@ -24,7 +24,7 @@ def fits_integer(vector: Vector) -> bool:
     return all(item is None or (item.is_integer() and abs(item) < 2**31) for item in vector.items)
 
 
-def every_number(make: Callable[[float], float]) -> Change:
+def every_number(make: Callable[[float], float]) -> VectorChange:
     def change(vector: Vector, random: Random) -> Vector | None:
         if vector.is_scalar or not vector.finite:
             return None
@@ -34,7 +34,7 @@ def every_number(make: Callable[[float], float]) -> Change:
     return change
 
 
-def filled(choose: Callable[[Vector, Random], Any]) -> Change:
+def filled(choose: Callable[[Vector, Random], Any]) -> VectorChange:
     def change(vector: Vector, random: Random) -> Vector | None:
         if vector.is_scalar or not vector.items:
             return None

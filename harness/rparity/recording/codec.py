@@ -5,7 +5,7 @@ import json
 import zipfile
 from dataclasses import replace
 
-from rparity.draw_log import DrawLog, Site
+from rparity.draw_log import DrawLog, DrawSite
 from rparity.recording.value_codec import CONTENTS, Encoder, Json, decode_value
 from rparity.trace import Event, Origin, Place, Step, Trace
 from rparity.values.model import Array, Opaque, leaves, plain
@@ -38,7 +38,7 @@ def _encoded_draws(log: DrawLog, encoder: Encoder) -> Json:
 def _draws(draws: Json, archive: zipfile.ZipFile) -> DrawLog:
     numbers = decode_value(draws["numbers"], archive)
     assert isinstance(numbers, Array)
-    return DrawLog(tuple(Site(*site) for site in draws["sites"]), numbers.data)
+    return DrawLog(tuple(DrawSite(*site) for site in draws["sites"]), numbers.data)
 
 
 def decode(content: bytes, script: str = "") -> list[Trace]:

@@ -12,7 +12,7 @@ from rparity import system
 from rparity.errors import ParityError
 from rparity.r_installation import r_search_path, steady_blas
 from rparity.r_libraries import library_variables
-from rparity.workers.session import Side
+from rparity.scripts.model import LanguageName
 
 OLDEST = {"Python": (3, 10), "numpy": (1, 21)}
 
@@ -37,7 +37,7 @@ class Environment:
     folders: tuple[Path, ...] = (Path(),)  # the code's: a project's R library is sought from there upwards
     interpreter: Path | None = None  # for the Python side, if not our own
 
-    def command(self, side: Side, scratch: Path) -> list[str]:
+    def command(self, side: LanguageName, scratch: Path) -> list[str]:
         if python := self._other_python(side):
             versions_of(Path(python))  # a worker that cannot start could not say why
         # Before 3.11 there is no -P. The folder that it keeps off the search path is our scratch folder.
@@ -49,7 +49,7 @@ class Environment:
             side,
         ]
 
-    def variables(self, side: Side, single_threaded: bool, scratch: Path) -> dict[str, str]:
+    def variables(self, side: LanguageName, single_threaded: bool, scratch: Path) -> dict[str, str]:
         variables = {**os.environ, "TMPDIR": str(scratch), "PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
         # The worker starts in another folder.
         search = [os.path.abspath(each) for each in variables.get("PYTHONPATH", "").split(os.pathsep) if each]  # noqa: PTH100
@@ -67,7 +67,7 @@ class Environment:
             variables |= library_variables(self.folders)
         return variables
 
-    def _other_python(self, side: Side) -> str | None:
+    def _other_python(self, side: LanguageName) -> str | None:
         if side == "R" or self.interpreter is None:
             return None
         return _program(self.interpreter)

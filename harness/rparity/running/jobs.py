@@ -13,7 +13,7 @@ from rparity.workers.job import Job
 if TYPE_CHECKING:
     from rparity.values.model import Value
 
-Given = tuple[Mapping[str, "Value"], ...]
+Borrowed = tuple[Mapping[str, "Value"], ...]
 
 
 def r_selectors(experiment: Experiment) -> tuple[Selector, ...]:
@@ -22,19 +22,19 @@ def r_selectors(experiment: Experiment) -> tuple[Selector, ...]:
     return tuple(dict.fromkeys((*(request.r for request in experiment.requests), *borrowed)))
 
 
-def r_job(experiment: Experiment, watch_files: bool, given: Given = ()) -> Job:
-    return _job(experiment, "R", r_selectors(experiment), given, watch_files)
+def r_job(experiment: Experiment, watch_files: bool, borrowed: Borrowed = ()) -> Job:
+    return _job(experiment, "R", r_selectors(experiment), borrowed, watch_files)
 
 
-def python_job(experiment: Experiment, given: Given = ()) -> Job:
-    return _job(experiment, "Python", tuple(request.python for request in experiment.requests), given)
+def python_job(experiment: Experiment, borrowed: Borrowed = ()) -> Job:
+    return _job(experiment, "Python", tuple(request.python for request in experiment.requests), borrowed)
 
 
 def _job(
     experiment: Experiment,
     side: Literal["R", "Python"],
     selectors: tuple[Selector, ...],
-    given: Given,
+    borrowed: Borrowed,
     watch_files: bool = False,
 ) -> Job:
     path = experiment.r if side == "R" else experiment.python
@@ -54,6 +54,6 @@ def _job(
         hold_seeds=experiment.hold_seeds,
         watch_files=watch_files,
         interpreter=experiment.interpreter,
-        given=given,
+        borrowed=borrowed,
         logs_draws=experiment.same_draws and side == "R",
     )

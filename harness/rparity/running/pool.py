@@ -10,9 +10,9 @@ from rparity.errors import ParityError
 from rparity.running.environment import Environment
 from rparity.running.process import Worker
 from rparity.running.scripts import run_job
+from rparity.scripts.model import LanguageName
 from rparity.system import core_count
 from rparity.workers.job import Job
-from rparity.workers.session import Side
 
 if TYPE_CHECKING:
     from rparity.trace import Trace
@@ -47,7 +47,7 @@ class Pool:
             self._bar.close()
 
     def start(
-        self, side: Side, single_threaded: bool = False, environment: Environment | None = None
+        self, side: LanguageName, single_threaded: bool = False, environment: Environment | None = None
     ) -> Worker:
         """A worker that ends with the pool, if it is not closed before."""
         with self._lock:

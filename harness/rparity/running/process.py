@@ -14,9 +14,10 @@ from typing import IO, Self, TypeVar
 from rparity.errors import ParityError
 from rparity.r_installation import require_r
 from rparity.running.environment import Environment
+from rparity.scripts.model import LanguageName
 from rparity.system import crash_of, guard_process_tree
 from rparity.workers.mailbox import Mailbox, read_messages, unpickled, write_message
-from rparity.workers.session import Session, Side
+from rparity.workers.session import Session
 
 Answer = TypeVar("Answer")
 
@@ -27,7 +28,7 @@ _TICK_SECONDS = 0.1
 class WorkerLostError(ParityError):
     """The worker crashed, quit or ran out of time, and is closed."""
 
-    def __init__(self, side: Side, status: int | None, timeout: float) -> None:
+    def __init__(self, side: LanguageName, status: int | None, timeout: float) -> None:
         self.timed_out = status is None
         if status is None:
             ending = f"timed out after {timeout:g} s. If it needs longer, raise the timeout."
@@ -44,7 +45,7 @@ class Worker:
 
     def __init__(
         self,
-        side: Side,
+        side: LanguageName,
         single_threaded: bool = False,
         cancelled: threading.Event | None = None,
         environment: Environment | None = None,

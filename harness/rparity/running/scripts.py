@@ -9,10 +9,11 @@ from rparity import system
 from rparity.errors import ParityError
 from rparity.running.environment import Environment
 from rparity.running.process import Worker, WorkerLostError
+from rparity.scripts.model import LanguageName
 from rparity.workers.job import Job
 from rparity.workers.mailbox import receive
 from rparity.workers.runs import run_in_forks, run_once
-from rparity.workers.session import Session, Side
+from rparity.workers.session import Session
 
 if TYPE_CHECKING:
     from rparity.trace import Trace
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 def run_job(
     job: Job,
-    start: Callable[[Side, bool, Environment], Worker],
+    start: Callable[[LanguageName, bool, Environment], Worker],
     afterwards: Callable[[Worker], None],
     on_position: Callable[[str], None],
 ) -> "list[Trace]":

@@ -9,24 +9,24 @@ from typing import NamedTuple
 
 from rparity.errors import ParityError
 from rparity.files import relative_path
-from rparity.scripts.model import Condition, Language, Position, Script
+from rparity.scripts.model import Condition, LanguageName, Position, Script
 from rparity.scripts.text import UNDECODED, read_loosely, repair_r_comments
 
 NOT_UTF_8 = "this is not UTF-8 text. Save the file as UTF-8."
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     text: str
     position: Position
 
 
 class Assembly:
-    def __init__(self, path: Path, label: str, language: Language) -> None:
+    def __init__(self, path: Path, label: str, language: LanguageName) -> None:
         self.path = path
         self.label = label
         self.language = language
-        self.lines: list[Line] = []
-        self.prelude: list[Line] = []  # goes before `lines`, whenever it is added
+        self.lines: list[SourceLine] = []
+        self.prelude: list[SourceLine] = []  # goes before `lines`, whenever it is added
         self._may_fail: list[int] = []
         self._cells: list[range] = []
         self._conditions: list[Condition] = []
@@ -35,7 +35,7 @@ class Assembly:
         self._remarks: list[str] = []
         self._open = [path.resolve()]
 
-    def add(self, lines: Iterable[Line], may_fail: bool = False, silent: int | None = None) -> None:
+    def add(self, lines: Iterable[SourceLine], may_fail: bool = False, silent: int | None = None) -> None:
         """`silent` counts from 1 among `lines`."""
         start = self._next()
         self.lines += lines
@@ -64,7 +64,7 @@ class Assembly:
         yield
         self._open.pop()
 
-    def read(self, path: Path, position: Position) -> list[Line]:
+    def read(self, path: Path, position: Position) -> list[SourceLine]:
         """The lines of a file that the document pulls in at `position`."""
         label = self.label_of(path)
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on text that is too long to be a path)
@@ -116,14 +116,14 @@ class Assembly:
         return len(self.lines) + 1
 
 
-def lines_of(text: str, cell: int | None = None, file: str | None = None) -> list[Line]:
-    return [Line(line, Position(number, cell, file)) for number, line in enumerate(text.split("\n"), 1)]
+def lines_of(text: str, cell: int | None = None, file: str | None = None) -> list[SourceLine]:
+    return [SourceLine(line, Position(number, cell, file)) for number, line in enumerate(text.split("\n"), 1)]
 
 
-def written_at(position: Position, code: str) -> list[Line]:
+def written_at(position: Position, code: str) -> list[SourceLine]:
     """Code of ours that stands for what the document says at `position`."""
-    return [Line(line, position) for line in code.split("\n")]
+    return [SourceLine(line, position) for line in code.split("\n")]
 
 
-def text_of(lines: Iterable[Line]) -> str:
+def text_of(lines: Iterable[SourceLine]) -> str:
     return "\n".join(line.text for line in lines)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rparity.scripts import shell
-from rparity.scripts.assembly import Assembly, Line, text_of
+from rparity.scripts.assembly import Assembly, SourceLine, text_of
 from rparity.scripts.markdown import Chunk
 
 _SHELLS = ("bash", "sh", "zsh")
@@ -45,7 +45,7 @@ def check_independent(others: Sequence[Chunk], assembly: Assembly) -> None:
     )
 
 
-def _first_use(lines: Sequence[Line], pattern: str) -> Line | None:
+def _first_use(lines: Sequence[SourceLine], pattern: str) -> SourceLine | None:
     """None too if the code binds the name itself, as `r = pearsonr(x, y)` does."""
     code = [re.sub(r""""[^"]+"|'[^']+'|#.*""", '""', line.text) for line in lines]
     name = "py" if "reticulate" in pattern else "r"

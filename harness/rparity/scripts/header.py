@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from rparity.scripts.assembly import NOT_UTF_8, Assembly, Line, written_at
+from rparity.scripts.assembly import NOT_UTF_8, Assembly, SourceLine, written_at
 from rparity.scripts.markdown import yaml_of
 from rparity.scripts.model import Position
 from rparity.scripts.options import Options, r_code
 from rparity.scripts.text import REPLACEMENT
 
 
-def params_of(header: Options, lines: Sequence[Line], assembly: Assembly) -> list[Line]:
+def params_of(header: Options, lines: Sequence[SourceLine], assembly: Assembly) -> list[SourceLine]:
     """R code that gives `params` its default values."""
     if not isinstance(params := header.get("params"), dict):
         return []

@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Sequence
 
 from rparity.scripts import kernel, shell
-from rparity.scripts.assembly import Assembly, Line, text_of, written_at
+from rparity.scripts.assembly import Assembly, SourceLine, text_of, written_at
 
 _KERNEL = "rparity.scripts.kernel"
 
@@ -23,7 +23,7 @@ _ONLY_TYPESET = ("html", "HTML", "markdown", "latex", "svg", "javascript", "js")
 _NOT_RUN = "this only measures time or memory, and was not run."
 
 
-def add_cell(assembly: Assembly, lines: Sequence[Line], may_fail: bool) -> None:
+def add_cell(assembly: Assembly, lines: Sequence[SourceLine], may_fail: bool) -> None:
     with assembly.cell():
         _Cell(assembly, may_fail).add(lines)
 
@@ -33,7 +33,7 @@ class _Cell:
         self._assembly = assembly
         self._may_fail = may_fail
 
-    def add(self, lines: Sequence[Line]) -> None:
+    def add(self, lines: Sequence[SourceLine]) -> None:
         if not (lines := list(itertools.dropwhile(lambda line: not line.text.strip(), lines))):
             return
         first = lines[0].text
@@ -44,7 +44,7 @@ class _Cell:
         else:
             self._add_code(lines)
 
-    def _add_cell_magic(self, line: Line, body: Sequence[Line]) -> None:
+    def _add_cell_magic(self, line: SourceLine, body: Sequence[SourceLine]) -> None:
         name, *arguments = line.text[2:].split() or [""]
         if name in _RUN_THEIR_BODY:
             self.add(body)
@@ -60,10 +60,10 @@ class _Cell:
         elif name not in _ONLY_TYPESET:
             raise self._assembly.fault(line.position, kernel.refusal(f"%%{name}"))
 
-    def _add_code(self, lines: Sequence[Line]) -> None:
+    def _add_code(self, lines: Sequence[SourceLine]) -> None:
         """Python's tokenizer says where a statement starts: elsewhere % and ! are operators, or text."""
         waiting = list(reversed(lines))
-        plain: list[Line] = []
+        plain: list[SourceLine] = []
         starts_statement, depth, last = True, 0, None
 
         def next_line() -> str:
@@ -86,7 +86,7 @@ class _Cell:
         silent = last.start[0] if last and last.string == ";" else None
         self._assembly.add([*plain, *reversed(waiting)], self._may_fail, silent)
 
-    def _plain(self, waiting: list[Line]) -> Line:
+    def _plain(self, waiting: list[SourceLine]) -> SourceLine:
         """Takes the line that starts the next statement."""
         line = waiting.pop()
         if line.text.startswith("from __future__ import"):  # any cell may start with one
@@ -112,7 +112,7 @@ class _Cell:
             return line._replace(text="")
         return line._replace(text=indent + self._escape(line, command, bool(is_shell), bool(target)))
 
-    def _escape(self, line: Line, command: str, is_shell: bool, is_assigned: bool) -> str:
+    def _escape(self, line: SourceLine, command: str, is_shell: bool, is_assigned: bool) -> str:
         name, _, arguments = command.strip().partition(" ")
         if is_shell:
             if not is_assigned and shell.is_harmless(command):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rparity.files import relative_path
-from rparity.scripts.assembly import Assembly, Line, lines_of, text_of, written_at
+from rparity.scripts.assembly import Assembly, SourceLine, lines_of, text_of, written_at
 from rparity.scripts.engines import check_independent, leave_out
 from rparity.scripts.header import chunk_defaults, params_of
 from rparity.scripts.ipython import add_cell
@@ -50,11 +50,11 @@ class _Knitter:
         self.others: list[Chunk] = []  # in the other side's language
         self._assembly = assembly
         self._defaults = defaults
-        self._labelled: dict[str, list[Line]] = {}
+        self._labelled: dict[str, list[SourceLine]] = {}
         self._conditional = 0  # how many conditions stand over the present chunk
         self._has_root = self._has_moved = self._has_ended = False
 
-    def run(self, lines: Sequence[Line], folder: Path) -> None:
+    def run(self, lines: Sequence[SourceLine], folder: Path) -> None:
         chunks = list(chunks_of(lines, self._assembly))
         for chunk in chunks:
             if "label" in chunk.options and text_of(chunk.body).strip():
@@ -163,14 +163,14 @@ class _Knitter:
             )
 
     def _read_sections(self, path: Path, position: Position) -> None:
-        section: list[Line] = []
+        section: list[SourceLine] = []
         for line in self._assembly.read(path, position):
             if heading := _SECTION.fullmatch(line.text):
                 section = self._labelled[str(r_options(r_arguments(heading[1])).get("label"))] = []
             else:
                 section.append(line)
 
-    def _code(self, chunk: Chunk, folder: Path) -> list[Line]:
+    def _code(self, chunk: Chunk, folder: Path) -> list[SourceLine]:
         options, body = chunk.options, chunk.body
         if "file" in options or "code" in options:
             key = "file" if "file" in options else "code"
@@ -181,12 +181,12 @@ class _Knitter:
                 return written_at(chunk.position, "\n".join(names))
             return [line for name in names for line in self._assembly.read(folder / name, chunk.position)]
         if "ref.label" in options:
-            body = [Line(f"<<{name}>>", chunk.position) for name in self._names("ref.label", chunk)]
+            body = [SourceLine(f"<<{name}>>", chunk.position) for name in self._names("ref.label", chunk)]
         elif not text_of(body).strip():
             body = self._labelled.get(str(options.get("label")), body)
         return list(self._expanded(body, ()))
 
-    def _expanded(self, body: Sequence[Line], within: tuple[str, ...]) -> Iterator[Line]:
+    def _expanded(self, body: Sequence[SourceLine], within: tuple[str, ...]) -> Iterator[SourceLine]:
         for line in body:
             if not (reference := _REFERENCE.fullmatch(line.text)):
                 yield line

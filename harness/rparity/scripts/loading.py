@@ -4,14 +4,14 @@ import importlib.util
 from pathlib import Path
 
 from rparity.errors import ParityError
-from rparity.scripts.model import Language, Script
+from rparity.scripts.model import LanguageName, Script
 from rparity.scripts.text import UNDECODED, read_loosely, repair_r_comments
 
 _KNITTED = (".rmd", ".rmarkdown", ".qmd")
 _NOTEBOOK = ".ipynb"
 
 
-def load_script(path: Path, label: str, language: Language) -> Script:
+def load_script(path: Path, label: str, language: LanguageName) -> Script:
     if not path.is_file():
         raise ParityError(f"the {language} script {label} does not exist.")
     if path.suffix.lower() in (*_KNITTED, _NOTEBOOK):
@@ -28,7 +28,7 @@ def load_script(path: Path, label: str, language: Language) -> Script:
         raise ParityError(f"{label}: {type(error).__name__}: {error}") from None
 
 
-def _load_document(path: Path, label: str, language: Language) -> Script:
+def _load_document(path: Path, label: str, language: LanguageName) -> Script:
     # A plain script does not wait for these, nor for YAML.
     from rparity.scripts.assembly import Assembly
     from rparity.scripts.knitting import knit

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from rparity.scripts.assembly import Assembly, Line, text_of
+from rparity.scripts.assembly import Assembly, SourceLine, text_of
 from rparity.scripts.model import Position
 from rparity.scripts.options import Options, r_options, yaml_options
 from rparity.scripts.text import REPLACEMENT, UNDECODED, r_arguments
@@ -21,20 +21,20 @@ _OPTION_MARK = re.compile(r"(?:#|//|--|%%)\| ")
 class Chunk(NamedTuple):
     engine: str  # in lower case
     options: Options
-    body: list[Line]
+    body: list[SourceLine]
     position: Position
     is_inline: bool = False
 
 
-def header_of(lines: Sequence[Line], assembly: Assembly) -> Options:
+def header_of(lines: Sequence[SourceLine], assembly: Assembly) -> Options:
     rest = itertools.dropwhile(lambda line: not line.text.strip(), lines)
-    if next(rest, Line("", Position(1))).text.rstrip() != "---":
+    if next(rest, SourceLine("", Position(1))).text.rstrip() != "---":
         return {}
     header = list(itertools.takewhile(lambda line: line.text.rstrip() not in ("---", "..."), rest))
     return yaml_of([line._replace(text=_INLINE.sub("code", line.text)) for line in header], assembly)
 
 
-def yaml_of(lines: Sequence[Line], assembly: Assembly) -> Options:
+def yaml_of(lines: Sequence[SourceLine], assembly: Assembly) -> Options:
     try:
         return yaml_options(UNDECODED.sub(REPLACEMENT, text_of(lines)))
     except yaml.YAMLError as error:
@@ -43,7 +43,7 @@ def yaml_of(lines: Sequence[Line], assembly: Assembly) -> Options:
         raise assembly.fault(position, f"this is not YAML: {getattr(error, 'problem', error)}.") from None
 
 
-def with_includes(lines: Sequence[Line], assembly: Assembly) -> Iterator[Line]:
+def with_includes(lines: Sequence[SourceLine], assembly: Assembly) -> Iterator[SourceLine]:
     """Quarto pastes these in before anything else, and finds them all from the main document's folder."""
     for line in lines:
         if include := _INCLUDE.fullmatch(line.text):
@@ -57,7 +57,7 @@ def with_includes(lines: Sequence[Line], assembly: Assembly) -> Iterator[Line]:
             yield line
 
 
-def chunks_of(lines: Sequence[Line], assembly: Assembly) -> Iterator[Chunk]:
+def chunks_of(lines: Sequence[SourceLine], assembly: Assembly) -> Iterator[Chunk]:
     prose_start = at = 0
     while at < len(lines):
         if not (opening := _OPENING.fullmatch(lines[at].text)):
@@ -87,7 +87,9 @@ def _ends_chunk(text: str, indent: str, fence: str) -> bool:
     return text.lstrip("\t >").rstrip() == fence
 
 
-def _chunk(engine: str, arguments: str, body: list[Line], position: Position, assembly: Assembly) -> Chunk:
+def _chunk(
+    engine: str, arguments: str, body: list[SourceLine], position: Position, assembly: Assembly
+) -> Chunk:
     options = r_options(r_arguments(arguments))
     marked = list(itertools.takewhile(lambda line: _OPTION_MARK.match(line.text), body))
     written = [line._replace(text=line.text.partition("| ")[2]) for line in marked]
@@ -98,14 +100,15 @@ def _chunk(engine: str, arguments: str, body: list[Line], position: Position, as
     return Chunk(str(options.get("engine", engine)).lower(), options, body[len(marked) :], position)
 
 
-def _inline(prose: Sequence[Line]) -> Iterator[Chunk]:
+def _inline(prose: Sequence[SourceLine]) -> Iterator[Chunk]:
     text, row, counted = text_of(prose), 0, 0
     for found in _INLINE.finditer(text):
         row += text.count("\n", counted, found.start())
         counted = found.start()
         code = found[2].strip().split("\n")
         body = [
-            Line(each, line.position) for each, line in zip(code, prose[row : row + len(code)], strict=True)
+            SourceLine(each, line.position)
+            for each, line in zip(code, prose[row : row + len(code)], strict=True)
         ]
         yield Chunk(
             found[1] or "r", {"eval": True, "error": False}, body, prose[row].position, is_inline=True

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-Language = Literal["R", "Python"]
+LanguageName = Literal["R", "Python"]
 
 
 class Position(NamedTuple):
@@ -30,7 +30,7 @@ class Condition(NamedTuple):
 class Script:
     path: Path
     label: str  # its name in messages
-    language: Language
+    language: LanguageName
     code: str  # all that is run, with "\n" for line ends
     is_document: bool = False
     positions: tuple[Position, ...] = ()  # for each line of `code`; none where they are the file's own lines

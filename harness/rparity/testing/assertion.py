@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Mapping
 
 from rparity.config.rules import read_request
-from rparity.config.table import Table
+from rparity.config.table import TomlTable
 from rparity.errors import ParityError
 from rparity.explain.hints import as_keywords
 from rparity.judging.value import Case, judge_value
@@ -29,7 +29,7 @@ def assert_parity(
     """
     __tracebackhide__ = True
     options = {"rtol": rtol, "atol": atol, "up_to": [up_to] if isinstance(up_to, str) else list(up_to)}
-    table = Table({key: option for key, option in options.items() if option is not None}, "")
+    table = TomlTable({key: option for key, option in options.items() if option is not None}, "")
     request = read_request("value", table, Rule())
     case = Case(request, _r_side(r_value, python_value), from_python(python_value))
     result = judge_value(case)

@@ -43,7 +43,7 @@ class Snippets:
     def __call__(self, code: str | os.PathLike[str], /, **inputs: object) -> RVariables:
         """A path, or text that ends in ".R", names a script, relative to the test's folder."""
         __tracebackhide__ = True
-        given = {name: input_of(thing) for name, thing in inputs.items()}
+        values = {name: input_of(thing) for name, thing in inputs.items()}
         path, workdir, file = self.caller.folder / "snippet.R", self.caller.folder, None
         if not isinstance(code, str) or (
             code.endswith((".R", ".r")) and "<-" not in code and "\n" not in code
@@ -56,7 +56,7 @@ class Snippets:
         packages = tuple(sorted(r_packages_in(code) - {"base", "stats", "utils"}))
         settings = Experiment.sample_kind, Experiment.collation
         lines = code.removeprefix("\ufeff").replace("\r\n", "\n")
-        snippet = Snippet(lines, path, workdir, self.root, given, packages, *settings, self.records)
+        snippet = Snippet(lines, path, workdir, self.root, values, packages, *settings, self.records)
         if not (self.replays or self.records):
             return RVariables(self.workers.run(snippet, Experiment.timeout))
         source = self._source(snippet._replace(code=code), file)
@@ -80,7 +80,7 @@ class Snippets:
             "r": snippet.code if file is None else self._relative(file),
             "workdir": self._relative(snippet.workdir),
             "values": "all",
-            "inputs": _digest_of(snippet.given),
+            "inputs": _digest_of(snippet.inputs),
             "sample_kind": snippet.sample_kind,
             "collation": snippet.collation,
             "seeds": 1,
@@ -98,11 +98,11 @@ class Snippets:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
 
-def _digest_of(given: Mapping[str, Value]) -> str:
+def _digest_of(inputs: Mapping[str, Value]) -> str:
     def essence(node: Json) -> Json:
         kept = {key: part for key, part in node.items() if key in _GIVEN_KEYS}
         return kept | ({"parts": list(map(essence, kept["parts"]))} if "parts" in kept else {})
 
     encoder = Encoder()
-    encoded = {name: essence(encoder.value(value)) for name, value in given.items()}
+    encoded = {name: essence(encoder.value(value)) for name, value in inputs.items()}
     return digest(json.dumps(encoded, sort_keys=True).encode())

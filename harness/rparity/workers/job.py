@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rparity.draw_log import Replay
+from rparity.draw_log import DrawReplay
 from rparity.rules import Selector
-from rparity.scripts.model import Language, Script
+from rparity.scripts.model import LanguageName, Script
 
 if TYPE_CHECKING:
     from rparity.values.model import Value
@@ -27,12 +27,12 @@ class Job:
     hold_seeds: int = 0
     watch_files: bool = False
     interpreter: Path | None = None
-    given: tuple[Mapping[str, "Value"], ...] = ()  # for each run, variables that exist before it starts
+    borrowed: tuple[Mapping[str, "Value"], ...] = ()  # for each run, variables that exist before it starts
     logs_draws: bool = False
-    replay: Replay | None = None  # R's draws, for the port
+    replay: DrawReplay | None = None  # R's draws, for the port
 
     @property
-    def side(self) -> Language:
+    def side(self) -> LanguageName:
         return self.script.language
 
     @property

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rparity.scripts.model import LanguageName
 from rparity.system import limit_memory
 from rparity.workers.mailbox import write_message
-from rparity.workers.session import Session, Side
+from rparity.workers.session import Session
 
 if TYPE_CHECKING:
     from rparity.values.model import Value
@@ -22,7 +23,7 @@ MAX_BYTES = 4 * 2**30
 class Target(NamedTuple):
     """A function, and the conditions under which it runs."""
 
-    side: Side
+    side: LanguageName
     home: str | Path  # a package or module, or a file
     name: str
     root: Path

@@ -1,14 +1,12 @@
 """What a worker keeps from one request to the next."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from rparity.workers.mailbox import Mailbox
 
 if TYPE_CHECKING:
     from rparity.workers.language import Language
-
-Side = Literal["R", "Python"]
 
 
 @dataclass

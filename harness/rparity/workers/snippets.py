@@ -19,7 +19,7 @@ class Snippet(NamedTuple):
     path: Path  # what R takes for the script's own name
     workdir: Path
     root: Path
-    given: Mapping[str, "Value"]
+    inputs: Mapping[str, "Value"]
     packages: tuple[str, ...]  # loaded beforehand, and so the same for every snippet of one worker
     sample_kind: str
     collation: str

@@ -41,7 +41,7 @@ class Tracer:
     def run(self, run: int) -> Trace:
         job = self._job
         os.chdir(job.workdir)
-        self._language.begin(SeedSwap(run, job.hold_seeds), job.given[run] if job.given else {})
+        self._language.begin(SeedSwap(run, job.hold_seeds), job.borrowed[run] if job.borrowed else {})
         self._note(Statement(0, 0), job.label)
         for step, statement in enumerate(self._language.statements):
             if self._is_reached(statement):

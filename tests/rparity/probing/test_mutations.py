@@ -7,7 +7,7 @@ import pandas as pd
 
 from rparity.compare.address import Address
 from rparity.compare.comparison import compare
-from rparity.probing.calls import Argument, Call, Members, Table, Vector, number, row_count, scalar
+from rparity.probing.calls import Argument, Call, ListData, TableData, Vector, number, row_count, scalar
 from rparity.probing.mutations import MUTATIONS
 from rparity.probing.spelling import python_data, r_call
 from rparity.rules import Rule, Tolerance
@@ -22,9 +22,9 @@ VALUES = (
     TEXTS,
     Vector("ordered", ("b", "a", "b"), levels=("b", "a")),
     Vector("Date", ("2020-02-29", "1960-01-01", "2021-01-01")),
-    Table("matrix", (NUMBERS, NUMBERS._replace(items=(1.0, 2.0, 3.0)))),
-    Table("data.frame", (NUMBERS, TEXTS), ("x", "two words")),
-    Members((NUMBERS, None), ("x", "none")),
+    TableData("matrix", (NUMBERS, NUMBERS._replace(items=(1.0, 2.0, 3.0)))),
+    TableData("data.frame", (NUMBERS, TEXTS), ("x", "two words")),
+    ListData((NUMBERS, None), ("x", "none")),
     number(3),
     scalar("character", "../kept.csv"),
 )

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from pairs import ROOT
-from rparity.draw_log import DrawLog, Replay, Site
+from rparity.draw_log import DrawLog, DrawReplay, DrawSite
 from rparity.errors import ParityError
 from rparity.scripts.loading import load_script
 from rparity.workers.python.draws.callers import Callers
@@ -162,7 +162,7 @@ def logs(tmp_path_factory):
     for case, sites, numbers, value in zip(cases, lines, lines, lines, strict=False):
         fields = (site.split("\x1f") for site in sites)
         sites = tuple(
-            Site(law, code, 0, "original.R:1", optional == "TRUE") for law, code, _, optional in fields
+            DrawSite(law, code, 0, "original.R:1", optional == "TRUE") for law, code, _, optional in fields
         )
         found[case] = DrawLog(sites, np.array(numbers, float)), np.array(value, float)
     return found
@@ -172,7 +172,7 @@ def logs(tmp_path_factory):
 def run(logs, tmp_path):
     def run(r, port, **options):
         (path := tmp_path / "port.py").write_text(port)
-        dealer = Dealer(Replay(logs[r][0], **options))
+        dealer = Dealer(DrawReplay(logs[r][0], **options))
         callers = Callers(load_script(path, "port.py", "Python"), {}.get)
         with pytest.MonkeyPatch.context() as patch:
             for replacement in StandIns(dealer, callers).replacements():

@@ -11,18 +11,18 @@ BORROW = "__rparity_borrow__"
 EXCUSE = "__rparity_excuse__"
 
 
-def with_borrowing(statements: Sequence[ast.stmt], given: Mapping[str, Value]) -> list[ast.stmt]:
+def with_borrowing(statements: Sequence[ast.stmt], borrowed: Mapping[str, Value]) -> list[ast.stmt]:
     """R's value is its final one, so it replaces the port's after the last statement that builds it."""
-    if not given:
+    if not borrowed:
         return list(statements)
     last = {
         name: step
         for step, statement in enumerate(statements)
         for name in assigned_names(statement)
-        if name in given and not _adds_own_column(statement, given[name])
+        if name in borrowed and not _adds_own_column(statement, borrowed[name])
     }
     return [
-        _Borrowing(given, [name for name in given if last.get(name) == step]).visit(statement)
+        _Borrowing(borrowed, [name for name in borrowed if last.get(name) == step]).visit(statement)
         if step <= max(last.values(), default=-1)
         else statement
         for step, statement in enumerate(statements)

@@ -108,17 +108,17 @@ class PythonScript:
         if "rexact" in packages:
             preload_rexact(self.script.code)
 
-    def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
+    def begin(self, swap: SeedSwap, borrowed: Mapping[str, Value]) -> None:
         self._streams = Streams(swap, self._job.sample_kind, over_seeds=self._job.runs > 1)
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         self.namespace = vars(module)
         self.namespace |= {
             "__file__": self._path,
-            BORROW: lambda name: to_python(given[name]),
+            BORROW: lambda name: to_python(borrowed[name]),
             EXCUSE: self._excuse,
         }
-        self.namespace |= {name: to_python(value) for name, value in given.items()}
-        self._nodes = with_borrowing(self._nodes, given)
+        self.namespace |= {name: to_python(value) for name, value in borrowed.items()}
+        self._nodes = with_borrowing(self._nodes, borrowed)
         self._step, self._rewind = -1, current_stream()
         self._rewinds: dict[int, Rewind] = {}
         self._variables = Variables(self.namespace)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rparity.draw_log import Replay
+from rparity.draw_log import DrawReplay
 from rparity.errors import ParityError
 from rparity.scripts.model import Script
 from rparity.values.model import Data
@@ -45,7 +45,7 @@ def preload_rexact(script: str) -> None:
         getattr(rexact, name)
 
 
-def give_draws(replay: Replay, script: Script, labels: Mapping[str, str]) -> "Dealer":
+def give_draws(replay: DrawReplay, script: Script, labels: Mapping[str, str]) -> "Dealer":
     """From now on, this process's generators give R's draws. `labels` names the port's own files."""
     if not HAS_REXACT:
         raise ParityError("same_draws needs rexact beside the port: install rparity in its environment.")

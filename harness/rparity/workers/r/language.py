@@ -12,7 +12,7 @@ from rpy2 import rinterface
 from rpy2.rinterface_lib import callbacks
 from rpy2.rinterface_lib.embedded import RRuntimeError
 
-from rparity.draw_log import DrawLog, Site
+from rparity.draw_log import DrawLog, DrawSite
 from rparity.errors import ParityError
 from rparity.rules import Selector
 from rparity.scripts.loading import load_script
@@ -109,7 +109,7 @@ class RScript:
     def preload(self, packages: Collection[str] = ()) -> None:
         self._r["preload"](rinterface.StrSexpVector(list(packages)))
 
-    def begin(self, swap: SeedSwap, given: Mapping[str, Value]) -> None:
+    def begin(self, swap: SeedSwap, borrowed: Mapping[str, Value]) -> None:
         job = self._job
         self._swap = swap
         callbacks.consoleread = self._prompt
@@ -124,7 +124,7 @@ class RScript:
                 str(Path(__file__).parent), tempfile.gettempdir(), str(self._files.journal)
             )
             self._r["watch_dependencies"](self._file_callback)
-        for name, value in given.items():
+        for name, value in borrowed.items():
             self._r["assign_variable"](name, to_r(value))
 
     def _prompt(self, prompt: str) -> str:
@@ -247,7 +247,7 @@ class RScript:
             location = self.script.label
             if int(step):
                 location = self.script.position(self.statements[int(step) - 1].line).within(location)
-            sites.append(Site(law, code, int(step) - 1, location, is_optional == "TRUE"))
+            sites.append(DrawSite(law, code, int(step) - 1, location, is_optional == "TRUE"))
         return DrawLog(tuple(sites), numbers(calls))
 
 

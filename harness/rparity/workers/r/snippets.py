@@ -54,7 +54,7 @@ class SnippetRunner:
     def _in_fork(self, snippet: Snippet) -> Trace:
         if not self._is_warm:  # R compiles our functions on their second call, and would in every fork
             for _ in range(2):
-                self._trace(snippet._replace(code="x <- c(a = 1)", given={}), is_plain=True)
+                self._trace(snippet._replace(code="x <- c(a = 1)", inputs={}), is_plain=True)
                 self._r["undo_snippet"]()
             self._is_warm = True
             gc.freeze()
@@ -86,7 +86,7 @@ class SnippetRunner:
             self._live.forget_files()
         if "commandArgs" in snippet.code:
             our_r()["begin"](str(snippet.path), snippet.sample_kind, snippet.collation)
-        for name, value in snippet.given.items():
+        for name, value in snippet.inputs.items():
             our_r()["assign_variable"](name, to_r(value))
         try:
             call = r["snippet_call"](snippet.code, snippet.path.name)

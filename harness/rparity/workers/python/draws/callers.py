@@ -17,7 +17,7 @@ _CONDUITS = (
 )
 
 
-class Caller(NamedTuple):
+class DrawCaller(NamedTuple):
     location: str
     code: str
     library: str = ""  # the one that draws, if the port only called it
@@ -30,7 +30,7 @@ class Callers:
         self._label_of = label_of
         self._at = functools.cache(self._caller)
 
-    def find(self) -> Caller | None:
+    def find(self) -> DrawCaller | None:
         """Of the stand-in that calls this. None if the port has no part in the draw, or it is left alone."""
         frame: FrameType | None = sys._getframe(2)
         library = ""
@@ -47,11 +47,11 @@ class Callers:
             frame = frame.f_back
         return None
 
-    def _caller(self, path: str, line: int, library: str) -> Caller:
+    def _caller(self, path: str, line: int, library: str) -> DrawCaller:
         if path == str(self._script.path):
             location = self._script.position(line).within(self._script.label)
-            return Caller(location, self._script.code.split("\n")[line - 1].strip(), library)
-        return Caller(
+            return DrawCaller(location, self._script.code.split("\n")[line - 1].strip(), library)
+        return DrawCaller(
             f"{self._label_of(path) or path}:{line}", linecache.getline(path, line).strip(), library
         )
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from rparity.draw_log import Call, Draw, Parting, Replay, Rescaling, Served, Site
-from rparity.workers.python.draws.callers import Caller
+from rparity.draw_log import Draw, DrawCall, DrawReplay, DrawSite, Parting, Rescaling, Served
+from rparity.workers.python.draws.callers import DrawCaller
 from rparity.workers.python.draws.parameters import canonical, differences, may_be_rescaled, window
 from rparity.workers.python.draws.variates import (
     SAMPLERS,
-    Request,
+    DrawRequest,
     Stream,
     described,
     parameter_names,
@@ -26,18 +26,18 @@ class NoCounterpart(Exception):
 
 
 class Dealer:
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: DrawReplay) -> None:
         self.replay = replay
         self.served = Served()
         self._calls = replay.log.calls()
-        self._call: Call | None = None
+        self._call: DrawCall | None = None
         self._used = 0  # of the present call's draws, over all its repeats
         self._stream = Stream(0)
-        self._last: tuple[Request, Caller] | None = None
+        self._last: tuple[DrawRequest, DrawCaller] | None = None
         self._is_lost = False  # the port's draws can no longer be lined up with R's
         self._advance()
 
-    def deal(self, request: Request, caller: Caller) -> Any:
+    def deal(self, request: DrawRequest, caller: DrawCaller) -> Any:
         if not request.size:
             return np.empty(0, int if request.law in SAMPLERS else float)
         pieces, done = [], 0
@@ -74,10 +74,10 @@ class Dealer:
             self._stream = stream_at(call.parameters[0])
         self._call = call
 
-    def _is_optional(self, call: Call) -> bool:
+    def _is_optional(self, call: DrawCall) -> bool:
         return _site(call).is_optional or _site(call).step in self.replay.optional_steps
 
-    def _counterpart(self, request: Request, caller: Caller, done: int) -> Call | None:
+    def _counterpart(self, request: DrawRequest, caller: DrawCaller, done: int) -> DrawCall | None:
         """R's call for the request's next draws, passing over those that the port need not make."""
         if self._is_lost:
             return None
@@ -103,7 +103,7 @@ class Dealer:
             self._part(_mismatch(passed or call, request), passed or call, (request, caller))
         return None
 
-    def _deal_from(self, call: Call, request: Request, caller: Caller, done: int) -> Any:
+    def _deal_from(self, call: DrawCall, request: DrawRequest, caller: DrawCaller, done: int) -> Any:
         law, site = request.law, _site(call)
         count = (
             call.size
@@ -130,7 +130,7 @@ class Dealer:
             self._advance()
         return whole if is_cut else drawn
 
-    def _note_filling(self, call: Call, request: Request, caller: Caller) -> None:
+    def _note_filling(self, call: DrawCall, request: DrawRequest, caller: DrawCaller) -> None:
         """Each of R's calls must fill a whole line or plane of the port's array, if it fills just a part."""
         if not self.replay.fills_by_column(caller.location):
             by_row = self.served.by_row
@@ -139,7 +139,7 @@ class Dealer:
             problem = f"The size differs: the port fills its array in lines of {request.spans[0]:,}."
             self._part(problem, call, (request, caller))
 
-    def _part_midway(self, call: Call) -> None:
+    def _part_midway(self, call: DrawCall) -> None:
         made = self._used % call.size
         problem = (
             f"The size differs: the port makes only {made:,} of these {call.size:,} draws."
@@ -149,19 +149,19 @@ class Dealer:
         self._part(problem, call, self._last)
 
     def _part(
-        self, problem: str, call: Call | None, port: tuple[Request, Caller] | None, *elements: int
+        self, problem: str, call: DrawCall | None, port: tuple[DrawRequest, DrawCaller] | None, *elements: int
     ) -> None:
         if not self.served.parting:
             where = f"They part after {self.served.count + sum(elements[:1]):,} of the port's draws."
             self.served.parting = _parting(f"{problem} {where}", call, port, *elements)
 
 
-def _site(call: Call) -> Site:
+def _site(call: DrawCall) -> DrawSite:
     assert call.site
     return call.site
 
 
-def _law(call: Call) -> str:
+def _law(call: DrawCall) -> str:
     return canonical(_site(call).law, call.parameters)[0]
 
 
@@ -169,7 +169,7 @@ def _family(law: str) -> str:
     return "sample" if law in SAMPLERS else law
 
 
-def _has_room(call: Call, used: int, request: Request, done: int) -> bool:
+def _has_room(call: DrawCall, used: int, request: DrawRequest, done: int) -> bool:
     """One side may draw in bulk what the other draws in a loop, but two calls may not overlap in part."""
     rest, begun = request.size - done, used % call.size
     if request.law == "sample":
@@ -181,7 +181,7 @@ def _has_room(call: Call, used: int, request: Request, done: int) -> bool:
     return rest >= call.size * call.times or not rest % call.size
 
 
-def _fits(call: Call, request: Request, done: int) -> bool:
+def _fits(call: DrawCall, request: DrawRequest, done: int) -> bool:
     law, parameters = canonical(_site(call).law, call.parameters)
     if law != request.law or not _has_room(call, 0, request, done):
         return False
@@ -192,7 +192,7 @@ def _fits(call: Call, request: Request, done: int) -> bool:
     return all(may_be_rescaled(law, position, r, python) for position in differences(law, r, python))
 
 
-def _mismatch(call: Call | None, request: Request) -> str:
+def _mismatch(call: DrawCall | None, request: DrawRequest) -> str:
     if call is None:
         return "The port draws here, and R has made its last draw."
     if _law(call) == request.law:
@@ -206,7 +206,9 @@ def _mismatch(call: Call | None, request: Request) -> str:
     return "The distribution differs, or the order of the draws does."
 
 
-def _parting(problem: str, call: Call | None, port: tuple[Request, Caller] | None, *elements: int) -> Parting:
+def _parting(
+    problem: str, call: DrawCall | None, port: tuple[DrawRequest, DrawCaller] | None, *elements: int
+) -> Parting:
     r = python = None
     theirs, ours = elements or (0, 0)
     if call:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rparity.workers.python.draws.dealer import NoCounterpart
-from rparity.workers.python.draws.source import Source
+from rparity.workers.python.draws.source import DealtGenerator
 
 
 def _stored(drawn: Any, dtype: Any, out: Any) -> Any:
@@ -18,18 +18,22 @@ def _stored(drawn: Any, dtype: Any, out: Any) -> Any:
 
 
 def _standard(law: str, *parameters: float) -> Callable[..., Any]:
-    def method(r: Source, size: Any = None, dtype: Any = float, out: Any = None, *, method: str = "") -> Any:
+    def method(
+        r: DealtGenerator, size: Any = None, dtype: Any = float, out: Any = None, *, method: str = ""
+    ) -> Any:
         return _stored(r.draw(law, size if out is None else out.shape, *parameters), dtype, out)
 
     return method
 
 
-def _standard_gamma(r: Source, shape: Any, size: Any = None, dtype: Any = float, out: Any = None) -> Any:
+def _standard_gamma(
+    r: DealtGenerator, shape: Any, size: Any = None, dtype: Any = float, out: Any = None
+) -> Any:
     return _stored(r.draw("gamma", size if out is None else out.shape, shape, 1), dtype, out)
 
 
 def integers(
-    r: Source, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
+    r: DealtGenerator, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
 ) -> Any:
     low, high = (0, low) if high is None else (low, high)
     if np.ndim(low) or np.ndim(high) or (population := int(high) - int(low) + endpoint) > 2**52:
@@ -38,7 +42,7 @@ def integers(
 
 
 def _choice(
-    r: Source,
+    r: DealtGenerator,
     a: Any,
     size: Any = None,
     replace: bool = True,
@@ -53,13 +57,13 @@ def _choice(
     return np.take(np.asarray(a), r.positions(np.shape(a)[axis], size, replace, p), axis)
 
 
-def _permutation(r: Source, x: Any, axis: int = 0) -> Any:
+def _permutation(r: DealtGenerator, x: Any, axis: int = 0) -> Any:
     if np.ndim(x) == 0:
         return r.permutation(int(x))
     return np.take(np.asarray(x), r.permutation(np.shape(x)[axis]), axis)
 
 
-def shuffle(r: Source, x: Any, axis: int = 0) -> None:
+def shuffle(r: DealtGenerator, x: Any, axis: int = 0) -> None:
     if isinstance(x, np.ndarray):
         x[...] = _permutation(r, x, axis)
     else:
@@ -67,14 +71,14 @@ def shuffle(r: Source, x: Any, axis: int = 0) -> None:
             x[position] = item
 
 
-def _permuted(r: Source, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
+def _permuted(r: DealtGenerator, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
     array = np.asarray(x)
     if axis is None:
         return _stored(_permutation(r, array.ravel()).reshape(array.shape), array.dtype, out)
     return _stored(np.apply_along_axis(lambda line: _permutation(r, line), axis, array), array.dtype, out)
 
 
-def _multinomial(r: Source, n: Any, pvals: Any, size: Any = None) -> Any:
+def _multinomial(r: DealtGenerator, n: Any, pvals: Any, size: Any = None) -> Any:
     # numpy gives the last category whatever the others leave, where R would rescale the weights.
     if np.ndim(n) or np.ndim(pvals) != 1 or not math.isclose(np.sum(pvals), 1):
         raise NoCounterpart

@@ -7,14 +7,14 @@ import numpy as np
 
 from rparity.workers.python.draws.dealer import NoCounterpart
 from rparity.workers.python.draws.of_numpy import shuffle
-from rparity.workers.python.draws.source import Source
+from rparity.workers.python.draws.source import DealtGenerator
 
 
-def _choice(r: Source, seq: Sequence[Any]) -> Any:
+def _choice(r: DealtGenerator, seq: Sequence[Any]) -> Any:
     return seq[r.positions(len(seq), None)]
 
 
-def _randrange(r: Source, start: int, stop: int | None = None, step: int = 1) -> Any:
+def _randrange(r: DealtGenerator, start: int, stop: int | None = None, step: int = 1) -> Any:
     values = range(start) if stop is None else range(start, stop, step)
     if abs(values.stop - values.start) > 2**52:
         raise NoCounterpart
@@ -22,13 +22,13 @@ def _randrange(r: Source, start: int, stop: int | None = None, step: int = 1) ->
 
 
 def _choices(
-    r: Source, population: Sequence[Any], weights: Any = None, *, cum_weights: Any = None, k: int = 1
+    r: DealtGenerator, population: Sequence[Any], weights: Any = None, *, cum_weights: Any = None, k: int = 1
 ) -> list[Any]:
     weights = weights if cum_weights is None else np.diff(cum_weights, prepend=0)
     return [population[each] for each in r.positions(len(population), k, True, weights).tolist()]
 
 
-def _sample(r: Source, population: Sequence[Any], k: int, *, counts: Any = None) -> list[Any]:
+def _sample(r: DealtGenerator, population: Sequence[Any], k: int, *, counts: Any = None) -> list[Any]:
     if counts is not None or not isinstance(population, Sequence):
         raise NoCounterpart
     return [population[each] for each in r.positions(len(population), k, False).tolist()]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rparity.workers.python.draws.of_numpy import integers
-from rparity.workers.python.draws.source import Source
+from rparity.workers.python.draws.source import DealtGenerator
 
 Method = Callable[..., Any]
 
@@ -18,7 +18,7 @@ def _located(law: str) -> Method:
 def _shifted(law: str, *shapes: str, has_scale: bool = False) -> Method:
     """For a law that scipy moves by `loc`. R's own takes the scale, or else is multiplied by it."""
 
-    def rvs(r: Source, *arguments: Any, **options: Any) -> Any:
+    def rvs(r: DealtGenerator, *arguments: Any, **options: Any) -> Any:
         given = dict(zip((*shapes, "loc", "scale", "size"), arguments, strict=False)) | options
         parameters = [given[shape] for shape in shapes]
         loc, scale = given.get("loc", 0), given.get("scale", 1)
@@ -30,7 +30,7 @@ def _shifted(law: str, *shapes: str, has_scale: bool = False) -> Method:
     return rvs
 
 
-def _moved(r: Source, law: str, size: Any, loc: Any, *parameters: Any) -> Any:
+def _moved(r: DealtGenerator, law: str, size: Any, loc: Any, *parameters: Any) -> Any:
     return loc + r.draw(law, _size(size, loc, *parameters), *parameters)
 
 

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from rparity.workers.python.draws.callers import Caller
+from rparity.workers.python.draws.callers import DrawCaller
 from rparity.workers.python.draws.dealer import Dealer
-from rparity.workers.python.draws.variates import InvalidParameters, Request, vector
+from rparity.workers.python.draws.variates import DrawRequest, InvalidParameters, vector
 
 _COUNTS = ("binom", "pois", "geom", "nbinom", "hyper")
 
 
-class Source:
+class DealtGenerator:
     """Takes the place of a generator, for one call."""
 
-    def __init__(self, dealer: Dealer, caller: Caller) -> None:
+    def __init__(self, dealer: Dealer, caller: DrawCaller) -> None:
         self._dealer = dealer
         self._caller = caller
         self._by_column = dealer.replay.fills_by_column(caller.location)
@@ -38,22 +38,24 @@ class Source:
         return self._shaped(law, size, (vector(population), *([] if weights is None else [vector(weights)])))
 
     def permutation(self, length: int) -> Any:
-        request = Request("index" if length == 1 else "sample", length, (vector(length),), may_be_cut=True)
+        request = DrawRequest(
+            "index" if length == 1 else "sample", length, (vector(length),), may_be_cut=True
+        )
         return self._dealer.deal(request, self._caller)
 
     def multinomial(self, trials: int, weights: Any, size: Any) -> Any:
-        request = Request("multinom", math.prod(shape_of(size)), (vector(trials), vector(weights)))
+        request = DrawRequest("multinom", math.prod(shape_of(size)), (vector(trials), vector(weights)))
         return self._dealer.deal(request, self._caller).reshape(*shape_of(size), len(weights))
 
     def multivariate_normal(self, mean: Any, covariance: Any, size: Any) -> Any:
-        request = Request("mvnorm", math.prod(shape_of(size)), (vector(mean), vector(covariance)))
+        request = DrawRequest("mvnorm", math.prod(shape_of(size)), (vector(mean), vector(covariance)))
         return self._dealer.deal(request, self._caller).reshape(*shape_of(size), len(mean))
 
     def _shaped(self, law: str, size: Any, parameters: tuple[Any, ...]) -> Any:
         shape = shape_of(size)
         sides = [side for side in (shape if self._by_column else shape[::-1]) if side > 1]
         spans = tuple(itertools.accumulate(sides, operator.mul)) if len(sides) > 1 else ()
-        drawn = self._dealer.deal(Request(law, math.prod(shape), parameters, spans), self._caller)
+        drawn = self._dealer.deal(DrawRequest(law, math.prod(shape), parameters, spans), self._caller)
         if law in _COUNTS:
             if np.isnan(drawn).any():
                 raise InvalidParameters("A count cannot be drawn where a parameter is missing.")

@@ -10,7 +10,7 @@ import numpy as np
 from rparity.workers.python.draws import of_numpy, of_random, of_scipy
 from rparity.workers.python.draws.callers import Callers
 from rparity.workers.python.draws.dealer import Dealer, NoCounterpart
-from rparity.workers.python.draws.source import Source
+from rparity.workers.python.draws.source import DealtGenerator
 from rparity.workers.python.draws.variates import InvalidParameters
 
 Method = Callable[..., Any]
@@ -87,7 +87,7 @@ class StandIns:
                     own(generator, *arguments, **options)
                     checked.add(caller.location)
                 try:
-                    return in_r(Source(self._dealer, caller), *arguments, **options)
+                    return in_r(DealtGenerator(self._dealer, caller), *arguments, **options)
                 except NoCounterpart:
                     pass
                 except InvalidParameters:

@@ -19,7 +19,7 @@ WEIGHTED = (*SAMPLERS, "multinom")
 NOT_RECYCLED = (*WEIGHTED, "mvnorm")
 
 
-class Request(NamedTuple):
+class DrawRequest(NamedTuple):
     law: str
     size: int
     parameters: tuple[Any, ...]  # a vector of doubles for each
