@@ -1,5 +1,6 @@
 """Runs the user's own function on all cores, each batch of tasks on a random stream of its own."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ def run_batches(
 
     processes = min(thread_count(), len(batches))
     # macOS's own libraries are not safe to fork, and Windows cannot.
-    if fork and processes > 1 and sys.platform == "linux":
+    if fork and processes > 1 and sys.platform == "linux" and hasattr(os, "fork"):
         outcomes = _in_forks(work, len(batches), processes)
     else:
         outcomes = run_all(work, range(len(batches)))

@@ -130,6 +130,7 @@ as_plain <- function(x) {
   if (inherits(x, "numeric_version")) return(as.character(x))
   if (inherits(x, "ITime")) return(.difftime(unclass(x), "secs"))
   if (inherits(x, c("yearmon", "yearqtr"))) return(zoo::as.Date(x))
+  if (inherits(x, "dist")) return(as.vector(unclass(x))) # the package proxy, which e1071 loads, gives it a dim()
   if (inherits(x, "ftable")) return(matrix(x, nrow(x)))
   if (!isS4(x)) return(if (has_fields(x) && is.null(attr(x, "names"))) unclass(x) else x)
   # Past the limit in values/sparse.py, it is compared by its entries.
