@@ -18,6 +18,14 @@ from pairs import ROOT
             "res <- seen + 0 * is.na(v)",
             7,
         ),
+        ("library(magrittr)\nres <- 17\nres %<>% sqrt %>% round(1)", 4.1),
+        ("library(magrittr)\nres <- nchar(capture.output(7:8 %>% cat(length(.))))", 5),
+        (
+            "print.a <- function(x) nchar(substitute(x))\nfour <- `class<-`(1, 'a')\nres <- print(four)",
+            4,
+        ),
+        ("res <- length(c(mapply(cat, a = 1:2, b = 3:4), sapply('a1', print)))", 3),
+        pytest.param("a <- 1\nres <- " + " + ".join(["a"] * 900), 900, id="a long sum"),
         ("progressr::handlers(global = TRUE)\nres <- 2 * 2", 4),
         ("invisible(2 + 3)\nres <- .Last.value * 2", 10),
         (
@@ -63,6 +71,7 @@ def test_r_runs_as_under_rscript(project, r, expected):
         "if __name__ == '__main__':\n    sys.exit(main(sys.argv[1:]))",
         "def f():\n    global res\n    res = 4\nf()",
         "globals()['res'] = 4",
+        pytest.param("a = 0\nres = 4" + " + a" * 900, id="a long sum"),
         "steps = iter([1, 4])\nprint(*[next(steps)], f'{steps!r:.3}')\nres = next(steps)",
         "class Box:\n    k = 4\n    print(k)\nres = Box.k",
         "try:\n    1 / 0\nexcept ZeroDivisionError as error:\n    print(error)\n    res = 4",

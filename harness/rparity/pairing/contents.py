@@ -1,5 +1,6 @@
 """What pairing asks about a value: its kind, its numbers, and how easily chance would meet it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -42,6 +43,14 @@ def numbers_in(value: Value) -> Data:
         if array.kind != "text"
     ]
     return found[0] if len(found) == 1 else np.concatenate([np.empty(0), *found])
+
+
+def decimals_in(value: Value) -> Iterator[str]:
+    """The numbers with a decimal point in its text, without sign. Versions and exponents are left out."""
+    for array in arrays_in(value):
+        if array.kind == "text" and array.levels is None:
+            for text in array.data[~array.gaps]:
+                yield from re.findall(r"(?<![\w.])\d+\.\d+(?!\d|\.\d|[eE][-+\d])", text)
 
 
 def magnitude(value: Value) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from rparity.pairing.by_value import agreeing_in_order
 from rparity.pairing.contents import (
     TELLING_DIGITS,
     are_among,
+    decimals_in,
     digits_of,
     is_telling,
     loosest_tolerance,
@@ -53,7 +55,7 @@ def strays(search: Search, compared: Collection[str], tolerance: Tolerance) -> I
             yield position, f"The port's output is {event.value.why}."
         elif len(numbers) and known.holds(numbers):
             continue
-        elif not len(numbers):
+        elif not len(numbers) and all(map(known.rounds_to, decimals_in(event.value))):
             yield position, ""
         elif (source := _result_behind(search, position, serving)) is not None:
             yield (
@@ -67,7 +69,7 @@ def strays(search: Search, compared: Collection[str], tolerance: Tolerance) -> I
                 f"R has no such result, and shows {subject_of(shown)}, which the port only holds.",
             )
         else:
-            yield position, _near_miss(search, numbers)
+            yield position, _near_miss(search, numbers) if len(numbers) else ""
 
 
 def _result_behind(search: Search, position: int, serving: Mapping[int, int]) -> int | None:
@@ -143,6 +145,16 @@ class _Known:
             for event in search.r
             if isinstance(event.value, Model)
         ]
+
+    def rounds_to(self, decimal: str) -> bool:
+        """Whether a number in a text may be one of R's, rounded or as a percentage."""
+        half_step = Tolerance(rtol=1e-9, atol=0.5 * 10.0 ** -len(decimal.partition(".")[2]))
+        return any(are_among(np.array([float(decimal)]), pool, half_step)[0] for pool in self._printable)
+
+    @cached_property
+    def _printable(self) -> tuple[Data, Data]:
+        sizes = np.unique(np.abs(np.concatenate([self._plain_sight, *(pool for pool, _ in self._models)])))
+        return sizes, 100 * sizes
 
     def holds(self, numbers: Data) -> bool:
         for pool, tolerance in [(self._plain_sight, self._tolerance), *self._models]:

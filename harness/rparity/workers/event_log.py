@@ -4,6 +4,7 @@ import os
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -160,14 +161,16 @@ def _entries(statement: Statement, effects: Effects) -> Iterable[_Entry]:
                 -1, [(-1, Flow("assigned", name, statement.line, statement.last_line, reads, form))], kind
             )
     orders = {id(flow): order for order, flow in flows} if effects.outputs else {}
-    for output in effects.outputs:
+    # What a function shows comes before whatever the statement itself shows after it.
+    own_orders = (orders.get(id(output.flow), len(flows)) for output in reversed(effects.outputs))
+    for output, latest in zip(effects.outputs, list(accumulate(own_orders, min))[::-1], strict=True):
         if (at := orders.get(id(output.flow))) is not None:
             yield _Entry(at, [(at, output.flow)], output.kind, output)
         else:
             # Its function's own variables are out of sight, so nothing shows that it is a mere input.
             form = "computed" if output.flow.form in ("gathered", "count") else output.flow.form
             flow = output.flow._replace(reads=reads, form=form, role="value")
-            yield _Entry(len(flows), [(len(flows), flow)], output.kind, output)
+            yield _Entry(latest, [(len(flows), flow)], output.kind, output)
     if not effects.outputs and not effects.assigned:
         # A script that plots, or calls a function for its effect, does more than type in values.
         for order, flow in flows:

@@ -31,6 +31,47 @@ WAYS = {
         "out = ['Report']\nout.append(f'sd {S:.2f}')\nprint('\\n'.join(out))",
         DIFFERS,
     ),
+    "piped to a dot": (
+        'library(magrittr)\nm <- mean(x)\nsd(x) %>% sprintf("sd %.2f", .) %>% cat("so", .)',
+        "m = 3\nTEMPLATE = 'sd {:.2f}'\nprint(TEMPLATE.format(S))",
+        DIFFERS,
+    ),
+    "piped into braces": (
+        "library(magrittr)\nm <- mean(x)\nsd(x) %>% { cat(.) }",
+        "import logging\nm = 3\nlogging.getLogger('port').info('sd %.2f', S)",
+        DIFFERS,
+    ),
+    "beside what is piped": (
+        'library(magrittr)\nm <- mean(x)\n"sd" %>% paste(sd(x))',
+        "m = 3\nplot_data = np.array([S])\nplot_data.max()",
+        DIFFERS,
+    ),
+    "inside what is printed": (
+        "print((function() { cat(sd(x)); sqrt(2) })())",
+        "t = 'Report\\n'\nt += f'sd {S:.2f}'\nt += '\\n'\nt += f'{2**0.5:.1f}'\nprint(t)",
+        DIFFERS,
+    ),
+    "after an edit in place": (
+        "d <- data.table::data.table(x)\nd[, z := 2 * x][, sd(z)]",
+        "d = dict(x=x, z=2 * x)\nprint(2 * S)",
+        DIFFERS,
+    ),
+    "a chosen name": (
+        'm <- mean(x)\ncat("It is", c("narrow", "wide")[which.min(abs(sd(x) - 1:2 - 0.5))])',
+        "m = 3\nprint('It is', ['narrow', 'wide'][int(S > 2)])",
+        UNJUDGED,
+    ),
+    "through mapped lines": (
+        'out <- sapply(1:2, function(k) sprintf("sd %.2f", k * sd(x)))\nfor (line in out) cat(line)',
+        "out = [f'{v:.1f}' for v in (S, 2 * S)]\nfor line in out: print(line)",
+        DIFFERS,
+    ),
+    "spoilt in a text": ("s <- sd(x)", "s = x.std(ddof=1)\nF = '%.2f'\nprint(F % (s + S - s))", UNJUDGED),
+    "spoilt in a comprehension": (
+        "s <- sd(x)",
+        "s = x.std(ddof=1)\n[print(v) for v in [s + S - s]]",
+        UNJUDGED,
+    ),
     "in a function": (
         'say <- function(label, v) cat(label, v, "\\n")\nsay("sd", sd(x))',
         "def say(label, v): print(label, v)\nsay('spread', S)",

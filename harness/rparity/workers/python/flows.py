@@ -4,13 +4,21 @@ import ast
 import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rparity.scripts.model import Script
 from rparity.trace import Role
 from rparity.workers.language import Flow, Form, Statement
 from rparity.workers.python import showing
-from rparity.workers.python.forms import callee, dotted, form_of, is_accessor, is_timing, loaded_names
+from rparity.workers.python.forms import (
+    callee,
+    dotted,
+    form_of,
+    is_accessor,
+    is_lookup,
+    is_timing,
+    loaded_names,
+)
 from rparity.workers.python.statements import FUNCTIONS, root_name
 
 TAPS = "__rparity_taps__"
@@ -39,6 +47,15 @@ class _Context:
     counters: frozenset[str] = frozenset()
 
 
+class _Message(NamedTuple):
+    """A text that is made here, and that counts as shown if `name` is."""
+
+    name: str
+    slot: showing.Slot
+    at: _Context
+    is_appended: bool  # as in name += text
+
+
 @dataclass
 class FlowFinder:
     """Serves a script and the helper modules that it imports."""
@@ -63,7 +80,7 @@ class _Walk:
         self._flows: list[Flow] = []
         self._timings: set[str] = set()
         self._printed: set[str] = set()
-        self._messages: list[tuple[str, showing.Slot, _Context]] = []
+        self._messages: list[_Message] = []
 
     def top_level(self, node: ast.stmt) -> Statement:
         self._flows = []
@@ -163,12 +180,17 @@ class _Walk:
                 )
                 self._assign(names, reads, "computed" if form == "gathered" and at.control else form, at)
             if isinstance(target, ast.Name):
-                self._note_message(target.id, showing.Slot(node, "value"), at)
+                self._note_message(
+                    target.id, showing.Slot(node, "value"), at, isinstance(node, ast.AugAssign)
+                )
 
     def _calls(self, node: ast.AST, at: _Context) -> None:
         """Taps the printers and writers in an expression, and notes its literals."""
         printed: set[int] = set()
-        for each in list(ast.walk(node)):
+        nodes = list(ast.walk(node))
+        iterated = (loaded_names(each.iter) for each in nodes if isinstance(each, ast.comprehension))
+        inside = replace(at, control=(*at.control, *(name for names in iterated for name in names)))
+        for each in nodes:
             if isinstance(each, ast.Constant) and isinstance(each.value, str):
                 self._finder.literals.add(each.value)
                 if id(each) not in printed and not (isinstance(node, ast.Expr) and node.value is each):
@@ -179,7 +201,9 @@ class _Walk:
                 )
             elif isinstance(each, ast.Call) and (output := showing.output_of(each)):
                 printed.update(id(part) for slot in output.values for part in ast.walk(slot.get()))
-                self._output(output, at)
+                self._output(output, at if each is getattr(node, "value", None) else inside)
+            elif isinstance(each, ast.Yield) and each.value:
+                self._note_message(at.within, showing.Slot(each, "value"), at)
             elif isinstance(each, ast.Call) and callee(each) == "append" and len(each.args) == 1:
                 self._note_message(root_name(each.func), showing.Slot(each, "args", 0), at)
 
@@ -199,6 +223,7 @@ class _Walk:
         destination: ast.expr | None = None,
         is_carried: bool = False,
     ) -> None:
+        is_bare = any(isinstance(slot.node, ast.Expr) for slot in slots)
         has_company = len(slots) > 1 or any(showing.is_text(slot.get()) for slot in slots)
 
         def tapped(leaf: ast.expr, manner: showing.Manner) -> ast.expr:
@@ -211,6 +236,8 @@ class _Walk:
             )
             subject, reads = described or leaf, loaded_names(leaf)
             form = form_of(leaf, self._timings, action == "shown", has_company)
+            if form == "plot" and not is_bare:  # whatever its name, what is handed to print() is no drawing
+                form = "computed"
             if (
                 form == "computed"
                 and is_accessor(leaf)
@@ -225,31 +252,33 @@ class _Walk:
             flow = self._add(
                 action, name, at, reads, form, ast.unparse(leaf)[:200], "summary" if described else manner
             )
-            self._printed.update(reads)
-            may_be_label = not reads or (
-                has_company and (is_accessor(leaf) or isinstance(leaf, ast.Subscript))
-            )
+            self._printed.update(reads, at.control)
+            may_be_label = not reads or (has_company and is_lookup(leaf))
             self._finder.sites.append(Site(flow, may_be_label, is_carried, described, destination))
             return _call("tap", leaf, len(self._finder.sites) - 1)
 
         for slot in slots:
             slot.put(showing.map_leaves(slot.get(), tapped))
 
-    def _note_message(self, name: str, slot: showing.Slot, at: _Context) -> None:
-        if showing.is_text(slot.get()) and not isinstance(slot.get(), ast.Constant):
-            self._messages.append((name, slot, replace(at, is_local=True)))
+    def _note_message(self, name: str, slot: showing.Slot, at: _Context, is_appended: bool = False) -> None:
+        match text := slot.get():
+            case ast.ListComp():
+                self._note_message(name, showing.Slot(text, "elt"), at)
+            case ast.List(lines):
+                for position in range(len(lines)):
+                    self._note_message(name, showing.Slot(text, "elts", position), at)
+            case _ if showing.is_text(text) and (is_appended or not isinstance(text, ast.Constant)):
+                self._messages.append(_Message(name, slot, replace(at, is_local=True), is_appended))
 
     def tap_messages(self) -> None:
         """Text that is made in one place and printed in another carries the values that went into it."""
-        while due := [message for message in self._messages if message[0] in self._printed]:
-            self._messages = [message for message in self._messages if message[0] not in self._printed]
-            for _, slot, at in due:
+        while due := [message for message in self._messages if message.name in self._printed]:
+            self._messages = [message for message in self._messages if message.name not in self._printed]
+            for name, slot, at, is_appended in due:
                 self._tap([slot], at, "shown", is_carried=True)
-                slot.put(
-                    _call(
-                        "carry", slot.get(), _call("mark", ast.copy_location(ast.Constant(None), slot.get()))
-                    )
-                )
+                mark = _call("mark", ast.copy_location(ast.Constant(None), slot.get()))
+                start = ast.Name(name, ast.Load()) if is_appended else ast.Constant("")
+                slot.put(_call("carry", slot.get(), mark, start))
 
     def _assign(self, names: Iterable[str], reads: Sequence[str], form: Form, at: _Context) -> None:
         for name in names:

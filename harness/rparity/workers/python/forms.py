@@ -16,7 +16,8 @@ _HOUSEKEEPING = re.compile(
     r"|(^|\.)(__version__|__file__|parse_args|add_argument|set_option|set_printoptions|today|seed|set_seed|mkdir)$"
 )
 _PLOT = re.compile(
-    r"^(plt|pyplot|pylab|sns|seaborn|ax(es|s)?_?\d*|fig(ure)?_?\d*|px)\.|(^|\.)(plot\w*|\w*_?plot|hist|dendrogram|mosaic|scatter_matrix|\w+Display)(\.|$)"
+    r"^(plt|pyplot|pylab|sns|seaborn|ax(es|s)?_?\d*|fig(ure)?_?\d*|px)\."
+    r"|(^|\.)(plot\w*|\w*plot|hist|dendrogram|mosaic|scatter_matrix)$|\.plot\.|Display(\.|$)"
 )
 _READER = re.compile(r"(^|\.)(read_\w+|scan_\w+|load\w*|genfromtxt|fromfile|read|readlines)$")
 _GATHERERS = {
@@ -63,12 +64,20 @@ def is_accessor(node: ast.AST) -> bool:
     return isinstance(node, ast.Name) or (isinstance(node, ast.Attribute) and is_accessor(node.value))
 
 
+def is_lookup(node: ast.AST) -> bool:
+    """names[i], which computes nothing, unlike names[x.argmax()]."""
+    is_part = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+    return is_part and not any(isinstance(each, ast.Call) for each in ast.walk(node))
+
+
 def is_timing(node: ast.AST, timings: Collection[str]) -> bool:
+    while isinstance(node, ast.BinOp):  # a long sum is deeper than Python can recurse
+        if is_timing(node.right, timings):
+            return True
+        node = node.left
     match node:
         case ast.Name(name):
             return name in timings
-        case ast.BinOp(left, _, right):
-            return is_timing(left, timings) or is_timing(right, timings)
         case ast.Call(function, arguments) if callee(node) in _CLOCK_ARITHMETIC:
             return any(
                 is_timing(each, timings) for each in (*arguments[:1], getattr(function, "value", function))

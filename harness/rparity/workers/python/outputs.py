@@ -24,6 +24,7 @@ Thing = TypeVar("Thing")
 _PLOTTING = ("matplotlib", "seaborn", "plotnine", "plotly", "altair", "bokeh")
 _HOUSEKEEPING = ("argparse", "_io", "io", "logging", "_csv", "pathlib")
 _SINGLE = (numbers.Number, str)
+_DECIMAL = re.compile(r"\d\.\d")
 _READS_AS_A_MESSAGE = re.compile(r"\s|\d[.,]\d|%")
 
 
@@ -91,16 +92,20 @@ class Taps:
     def mark(self, nothing: None) -> int:
         return len(self._seen)
 
-    def carry(self, mark: int, text: Thing) -> Thing:
-        """Text with no number in it, or that reads like an identifier, is data in its own right."""
+    def carry(self, mark: int, start: object, text: Thing) -> Thing:
+        """`text` is appended to `start`. If it has no number, or reads like an identifier, it is data."""
         held = [seen for seen in self._seen[mark:] if self._sites[seen[0]].is_carried]
         self._seen[mark:] = [seen for seen in self._seen[mark:] if not self._sites[seen[0]].is_carried]
-        if (
-            isinstance(text, str)
-            and _READS_AS_A_MESSAGE.search(text)
+        if not isinstance(text, str) or not isinstance(start, str):
+            return text
+        if start in self.messages:
+            self.messages[start + text] = self.messages.pop(start) + held
+        elif (
+            _READS_AS_A_MESSAGE.search(start + text)
+            and not _DECIMAL.search(start)
             and not all(isinstance(thing, str) for _, thing in held)
         ):
-            self.messages[text] = held
+            self.messages[start + text] = held
         return text
 
     def take(self, variables: Mapping[str, Any]) -> Iterator[Output]:

@@ -10,19 +10,18 @@ from rparity.workers.python.forms import callee, dotted
 Manner = Literal["", "summary", "percent"]
 AtLeaf = Callable[[ast.expr, Manner], ast.expr]
 
-_PRINTER = re.compile(
-    r"(^|\.)(print|pprint|pp|display|echo)$|^sys\.std(out|err)\.write$|^_?(logging|logger|log|LOGGER|LOG)\.(info|debug|warning)$"
-)
+_PRINTER = re.compile(r"(^|\.)(print|pprint|pp|display|echo)$|^sys\.std(out|err)\.write$")
+_LOG_LEVELS = {"debug", "info", "success", "warning", "error", "critical"}
 # The first argument of these functions, or the object of these methods, is the value.
 _FORMATTERS = {"round", "around", "str", "repr", "format", "tabulate", "array2string", "pformat", "dumps"}
-_FORMATTERS |= {"Markdown", "HTML", "Latex", "Math"}
+_FORMATTERS |= {"Markdown", "HTML", "Latex", "Math", "dedent", "indent"}
 _FORMAT_METHODS = {"round", "to_string", "to_markdown", "to_html", "to_latex", "as_text", "as_html"}
-_FORMAT_METHODS |= {"ljust", "rjust", "center", "strip", "rstrip"}
+_FORMAT_METHODS |= {"ljust", "rjust", "center", "strip", "rstrip", "lstrip"}
 _SUMMARIES = {"summary", "summary2"}
 _WRITER_METHOD = re.compile(
     r"to_(csv|parquet|excel|json|pickle|feather|stata|hdf)$|write_(?!text|bytes)|tofile$"
 )
-_MODULES = {"np", "numpy", "pd", "pandas", "json", "pprint", "tabulate", "pq", "feather"}
+_MODULES = {"np", "numpy", "pd", "pandas", "json", "pprint", "tabulate", "textwrap", "pq", "feather"}
 
 
 class Output(NamedTuple):
@@ -53,6 +52,10 @@ def output_of(call: ast.Call) -> Output | None:
     arguments = [Slot(call, "args", position) for position in range(len(call.args))]
     keywords = {keyword.arg: Slot(keyword, "value") for keyword in call.keywords}
     owner = Slot(call.func, "value") if isinstance(call.func, ast.Attribute) else None
+    if name in _LOG_LEVELS and call.args and owner and ("log" in chain.lower() or is_text(call.args[0])):
+        return Output(arguments)
+    if name == "map" and len(call.args) == 2 and _PRINTER.search(dotted(call.args[0])):
+        return Output(arguments[1:])
     if _PRINTER.search(chain):
         file = keywords.get("file")
         return Output(arguments, None if file is None or dotted(file.get()).startswith("sys.std") else file)
@@ -87,8 +90,10 @@ def is_text(node: ast.AST) -> bool:
             return is_text(left) or is_text(right)
         case ast.BinOp(left, ast.Mod()) | ast.Call(ast.Attribute(left, "format" | "join")):
             return is_text(left)
-        case ast.Call(ast.Name("str" | "format" | "repr")):
+        case ast.Call(ast.Name("str" | "format" | "repr") | ast.Attribute(ast.Name(), "format")):
             return True
+        case ast.Call(_, [text, *_]) if callee(node) in ("dedent", "indent"):
+            return is_text(text)
     return isinstance(node, ast.JoinedStr)
 
 
@@ -129,9 +134,9 @@ def _inner(node: ast.expr) -> list[tuple[Slot, Manner]] | None:
             return each(node, "elt")
         case ast.List(parts) | ast.Tuple(parts) if any(_inner(part) or is_text(part) for part in parts):
             return each(node, "elts")
-        case ast.Call(ast.Attribute(ast.Constant(str(template)), "format"), _, keywords):
-            is_percent = all(field.endswith("%") for field in re.findall(r"\{([^{}]*)\}", template))
-            manner: Manner = "percent" if is_percent else ""
+        case ast.Call(ast.Attribute(ast.Constant() | ast.Name() as template, "format"), _, keywords):
+            fields = re.findall(r"\{([^{}]*)\}", ast.unparse(template))
+            manner: Manner = "percent" if {field[-1:] for field in fields} == {"%"} else ""
             return each(node, "args", manner) + [
                 slot for keyword in keywords for slot in each(keyword, "value", manner)
             ]
@@ -148,5 +153,9 @@ def _inner(node: ast.expr) -> list[tuple[Slot, Manner]] | None:
         ):
             return each(node, "args")[:1]
         case ast.Call(ast.Attribute(_, name) as method) if name in _FORMAT_METHODS:
+            return each(method, "value")
+        case ast.Call(ast.Attribute(_, "map" | "apply") as method, [ast.Attribute(ast.Constant(), "format")]):
+            return each(method, "value")
+        case ast.Call(ast.Attribute(_, "to_csv") as method, []) if not output_of(node):
             return each(method, "value")
     return None

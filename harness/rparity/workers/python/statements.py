@@ -101,10 +101,11 @@ def _global_names(scope: symtable.SymbolTable) -> Iterator[str]:
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """All but those inside its functions and classes."""
-    yield node
-    if not isinstance(node, FUNCTIONS):
-        for child in ast.iter_child_nodes(node):
-            yield from own_nodes(child)
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, FUNCTIONS):
+            waiting += ast.iter_child_nodes(node)
 
 
 def root_name(node: ast.AST) -> str:

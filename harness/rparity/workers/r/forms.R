@@ -73,25 +73,59 @@ variables_in <- function(x) {
   unique(c(character(), unlist(lapply(unname(parts), variables_in))))
 }
 
-# x %>% f(y) as f(x, y)
-unpiped <- function(x) {
+functions_in <- function(x) setdiff(all.names(x), all.vars(x))
+
+is_dot <- function(x) identical(x, quote(.))
+
+# x %>% f(y) as f(x, y), and x %>% f(y, .) as f(y, x). `input` stands for x.
+unpiped <- function(x, input = x[[2]]) {
   if (!callee(x) %in% pipes) return(x)
   stage <- if (is.call(x[[3]]) && !identical(x[[3]][[1]], quote(`::`))) as.list(x[[3]]) else list(x[[3]])
-  as.call(append(stage, list(x[[2]]), 1))
+  dots <- vapply(stage, is_dot, NA)
+  as.call(if (any(dots)) replace(stage, dots, list(input)) else append(stage, list(input), 1))
+}
+
+# The first link of a chain of pipes.
+chain_start <- function(x) {
+  while (callee(x) %in% pipes) x <- x[[2]]
+  x
+}
+
+# Whether unpiped() does the very same. A chain that starts with a dot is a function.
+is_plain_pipe <- function(x) {
+  if (!callee(x) %in% setdiff(pipes, "%T>%") || is_dot(chain_start(x))) return(FALSE)
+  dots <- sum(all.names(x[[3]]) == ".")
+  dots == 0 || dots == 1 && any(vapply(as.list(x[[3]]), is_dot, NA))
+}
+
+# x %<>% f %>% g as x <- x %>% f %>% g, since all of the chain is assigned.
+with_plain_assignment <- function(x) {
+  if (!callee(x) %in% pipes || callee(start <- chain_start(x)) != "%<>%") return(x)
+  relinked <- function(link) {
+    if (callee(link) == "%<>%") link[[1]] <- quote(`%>%`) else link[[2]] <- relinked(link[[2]])
+    link
+  }
+  call("<-", start[[2]], relinked(x))
 }
 
 # A variable, or a column or member of one.
 is_accessor <- function(x) {
   if (!is.call(x)) return(is.name(x))
   name <- callee(x)
-  name %in% c("$", "@", "[[", "[") && is_accessor(x[[2]]) &&
-    (name != "[" || length(x) == 3 && is.character(x[[3]]) || length(x) == 4 && identical(x[[3]], quote(expr = )))
+  if (name != "[") return(name %in% c("$", "@", "[[") && is_accessor(x[[2]]))
+  is_by_name <- length(x) == 3 && is.character(x[[3]])
+  has_all_rows <- length(x) == 4 && identical(x[[3]], quote(expr = ))
+  (is_by_name || has_all_rows) && is_accessor(x[[2]])
 }
 
+# names(x)[i], which computes nothing, unlike names(x)[which.max(x)].
+is_lookup <- function(x) all(functions_in(x) %in% words("[ [[ $ @ + - ( names colnames rownames levels"))
+
 is_timing <- function(x, timings) {
-  if (!is.call(x)) return(is.name(x) && as.character(x) %in% timings)
+  if (!any(all.names(x) %in% c(clocks, timings))) return(FALSE)
   name <- callee(x)
-  name %in% clocks || name %in% clock_arithmetic && any(vapply(as.list(x)[-1], is_timing, NA, timings))
+  if (is.name(x) || name %in% clocks) return(TRUE)
+  name %in% clock_arithmetic && any(vapply(as.list(x)[-1], is_timing, NA, timings))
 }
 
 is_gathered <- function(x) {
@@ -112,7 +146,8 @@ is_housekeeping <- function(x) {
   if (is.name(x)) return(as.character(x) %in% c("R.version.string", "R.version", "version"))
   name <- callee(x)
   if (name %in% c("$", "[", "[[", formatters) && length(x) > 1) return(is_housekeeping(x[[2]]))
-  name %in% housekeepers || identical(x, quote(date())) || any(c("opts_chunk", "opts_knit") %in% all.names(x[[1]]))
+  is_knitr_option <- any(c("opts_chunk", "opts_knit") %in% all.names(x[[1]]))
+  name %in% housekeepers || identical(x, quote(date())) || is_knitr_option
 }
 
 # `own` are the functions that the script defines, whose names promise nothing.

@@ -1,6 +1,6 @@
 # Keeps what the taps of showing.R see while a statement runs.
 
-kept <- list2env(list(count = 0L, sites = integer(), values = list(), files = list(), ran = integer(), carried = new.env()))
+kept <- list2env(list(files = list(), ran = integer(), carried = new.env()))
 
 keep_output <- local({
   count <- 0L
@@ -24,10 +24,13 @@ keep_output <- local({
 })
 
 keep_destination <- function(sites, destination) {
-  kept$ran <- union(kept$ran, sites)
+  if (!all(sites %in% kept$ran)) kept$ran <- union(kept$ran, sites)
   if (inherits(destination, "connection")) destination <- summary(destination)$description
   name <- if (is.character(destination) && length(destination) == 1) basename(destination) else ""
-  for (site in as.character(sites)) kept$files[[site]] <- c(kept$files[[site]], name)
+  files <- kept$files
+  kept$files <- NULL # so that it grows in place
+  for (site in as.character(sites)) files[[site]][length(files[[site]]) + 1L] <- name
+  kept$files <- files
 }
 
 text_key <- function(text) substr(enc2utf8(text[1]), 1, 2000)
@@ -47,9 +50,9 @@ keep_carried <- function(text) {
 }
 
 is_message <- function(value) {
-  is.character(value) && length(kept$carried) && any(nzchar(value) & vapply(substr(value[seq_len(min(length(value), 1000))], 1, 2000), function(text) {
-    nzchar(text) && !is.na(text) && !is.null(kept$carried[[text]])
-  }, NA))
+  if (!is.character(value) || !length(kept$carried)) return(FALSE)
+  is_carried <- function(text) !is.na(text) && nzchar(text) && !is.null(kept$carried[[text_key(text)]])
+  any(vapply(value[seq_len(min(length(value), 1000))], is_carried, NA))
 }
 
 # Replaces each message by the values that it carries.
@@ -66,29 +69,42 @@ without_messages <- function(outputs) {
     found
   }, outputs$sites, outputs$values)
   pieces <- unlist(pieces, recursive = FALSE)
-  list(sites = c(integer(), unlist(lapply(pieces, `[[`, "sites"))), values = do.call(c, lapply(pieces, `[[`, "values")))
+  sites <- as.integer(unlist(lapply(pieces, `[[`, "sites")))
+  list(sites = sites, values = do.call(c, lapply(pieces, `[[`, "values")))
 }
 
-plot_classes <- words("gg ggplot ggplot2::ggplot trellis htmlwidget recordedplot grob gtable theme uneval knit_image_paths")
+plot_classes <- words(
+  "gg ggplot ggplot2::ggplot trellis htmlwidget recordedplot grob gtable theme uneval knit_image_paths"
+)
 housekeeping_classes <- words("connection cluster proc_time txtProgressBar sessionInfo fs_path packageIQR")
 
 kind_of <- function(value) {
   if (is.function(value)) return("code")
   if (is.language(value)) return("input")
   if (is.character(value) && is_message(value)) return("message")
-  if (!is.object(value)) return(if (is.list(value) && length(value) && inherits(value[[1]], plot_classes)) "plot" else "")
-  if (inherits(value, plot_classes) && !inherits(value, "datatables")) "plot" else if (inherits(value, housekeeping_classes)) "housekeeping" else ""
+  first <- if (!is.object(value) && is.list(value) && length(value)) value[[1]] else value
+  if (inherits(first, plot_classes) && !inherits(value, "datatables")) return("plot")
+  if (inherits(value, housekeeping_classes)) "housekeeping" else ""
 }
 
 printed_text <- structure(list(), class = "printed_text")
 
+# NULL, or the list of NULLs that lapply() gives for a function that only prints.
+is_nothing <- function(value) {
+  is_plain_list <- is.list(value) && !is.object(value)
+  is.null(value) || !length(value) && !is.atomic(value) || is_plain_list && all(vapply(value, is.null, NA))
+}
+
+is_label <- function(flow, value) {
+  if (!is.character(value) || is.object(value)) return(FALSE)
+  if (!any(grepl("[[:alnum:]]", value))) return(TRUE)
+  is_word <- length(value) == 1 && !grepl("[0-9]", value)
+  isTRUE(flow$may_be_label) && (is_word || all(value %in% syntax$literals))
+}
+
 shown_kind <- function(flow, value) {
   if (identical(value, printed_text)) return("printed")
-  if (!length(value) && !is.atomic(value) || is.null(value) || is.list(value) && !is.object(value) && all(vapply(value, is.null, NA))) return("label")
-  if (is.character(value) && !is.object(value)) {
-    is_literal <- flow$may_be_label && (all(value %in% syntax$literals) || length(value) == 1 && !grepl("[0-9]", value))
-    if (isTRUE(is_literal) || !any(grepl("[[:alnum:]]", value))) return("label")
-  }
+  if (is_nothing(value) || is_label(flow, value)) return("label")
   is_frame_summary <- is.table(value) && is.character(value) ||
     !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))
   kind <- if (is_frame_summary) "look" else kind_of(value)
@@ -112,14 +128,16 @@ take_outputs <- function(limits, most) {
   for (positions in split(seq_along(outputs$sites), outputs$sites)) {
     site <- outputs$sites[positions[1]]
     values <- outputs$values[positions]
-    files <- c(kept$files[[as.character(site)]], "")
-    is_series <- are_single_values(values) && length(unique(files)) <= 2
+    files <- kept$files[[as.character(site)]]
+    if (is.null(files)) files <- ""
+    is_series <- are_single_values(values) && length(unique(files)) == 1
     if (is_series) values <- list(unlist(values, use.names = FALSE))
     for (i in seq_len(min(length(values), most + 1 - length(found)))) {
       kind <- shown_kind(syntax$flows[[site]], values[[i]])
       is_wanted <- length(limits) && !is.null(values[[i]]) && !kind %in% c("plot", "code", "housekeeping")
       description <- if (is_wanted) do.call(describe, c(list(values[[i]]), limits), quote = TRUE)
-      found[[length(found) + 1]] <- list(paste(site, kind, is_series, files[min(i, max(length(files) - 1, 1))], sep = "\x1f"), description)
+      file <- files[min(i, length(files))]
+      found[[length(found) + 1]] <- list(paste(site, kind, is_series, file, sep = "\x1f"), description)
       order[length(found)] <- positions[i]
     }
   }
@@ -129,8 +147,9 @@ take_outputs <- function(limits, most) {
 
 # The files that the script would have written, had a branch run.
 skipped_destinations <- function() {
-  skipped <- Filter(Negate(is.null), lapply(syntax$flows[!seq_along(syntax$flows) %in% kept$ran], `[[`, "destination"))
-  is_path <- function(x) all(setdiff(all.names(x), all.vars(x)) %in% c("file.path", "paste", "paste0", "here", "::"))
+  not_run <- syntax$flows[!seq_along(syntax$flows) %in% kept$ran]
+  skipped <- Filter(Negate(is.null), lapply(not_run, `[[`, "destination"))
+  is_path <- function(x) all(functions_in(x) %in% c("file.path", "paste", "paste0", "here", "::"))
   paths <- lapply(Filter(is_path, skipped), function(x) tryCatch(eval(x, globalenv()), error = function(e) NULL))
   c(character(), unlist(Filter(is.character, paths)))
 }

@@ -18,8 +18,10 @@ begin <- function(script, sample_kind, collation) {
   rm(".Random.seed", envir = globalenv())
   note_reseeding()
   state$seeded <- state$drew <- state$sampled <- state$held <- FALSE # whatever packages did while loading
-  prepend("commandArgs", bquote(return(if (trailingOnly) character() else .(c("R", paste0("--file=", script))))))
-  list2env(list(.rparity_keep = keep_output, .rparity_destination = keep_destination, .rparity_carry = keep_carried), .AutoloadEnv)
+  arguments <- c("R", paste0("--file=", script))
+  prepend("commandArgs", bquote(return(if (trailingOnly) character() else .(arguments))))
+  keepers <- list(.rparity_keep = keep_output, .rparity_destination = keep_destination, .rparity_carry = keep_carried)
+  list2env(keepers, .AutoloadEnv)
   NULL
 }
 
@@ -37,7 +39,8 @@ keep_error <- function(condition) {
   text <- if (!is_ours) deparse(call, 100, nlines = 1)
   if (!is_ours && grepl("function \\(", text)) text <- brief(call) # it holds a tap
   own <- Filter(function(call) callee(call) %in% syntax$own, as.list(sys.calls()))
-  state$error <- c(paste0("Error", if (!is_ours) " in ", text, ": ", conditionMessage(condition)), vapply(own[seq_len(min(length(own), 10))], brief, ""))
+  chain <- vapply(own[seq_len(min(length(own), 10))], brief, "")
+  state$error <- c(paste0("Error", if (!is_ours) " in ", text, ": ", conditionMessage(condition)), chain)
 }
 
 # Under eval() or withCallingHandlers() a script's `if (sys.nframe() == 0)` block would be skipped in silence.
@@ -86,8 +89,10 @@ statement_call <- function(step) {
   assignments <- Filter(function(flow) flow$action == "assigned" && flow$step == step, syntax$flows[tapped$flows])
   names <- vapply(assignments, `[[`, "", "name")
   state$possible <- names
-  state$certain <- names[vapply(assignments, function(flow) !isFALSE(flow$certain) && !is.null(flow$in_place), NA)]
-  before_statement(names[vapply(assignments, function(flow) isTRUE(flow$in_place) && !isFALSE(flow$certain), NA)])
+  is_certain <- vapply(assignments, function(flow) !isFALSE(flow$certain) && !is.null(flow$in_place), NA)
+  is_in_place <- vapply(assignments, function(flow) isTRUE(flow$in_place), NA)
+  state$certain <- names[is_certain]
+  before_statement(names[is_certain & is_in_place])
   is_silent <- isTRUE(tapped$is_silent) && !state$uses_last_value
   code <- at_top_level(tapped$code, is_silent)
   if (!is_silent) code[[4]] <- as.call(list(print_result, tapped$site))
@@ -121,10 +126,11 @@ effects <- function(has_printed) {
     changes$assigned <- union(changes$assigned, Filter(function(name) inherits(peek(name), "data.table"), read))
   }
   # A package's function has printed numbers. Its value, if it gives one, stands for them.
-  if (has_printed && !length(changes$assigned) && !keep_output(NA) && length(state$unseen[[1]]) &&
-      syntax$flows[[state$unseen[[1]]]]$form != "plot") {
+  site <- state$unseen[[1]]
+  is_unexplained <- has_printed && !length(changes$assigned) && !keep_output(NA)
+  if (is_unexplained && length(site) && syntax$flows[[site]]$form != "plot") {
     value <- state$unseen[[2]]
-    keep_output(state$unseen[[1]], if (is.null(value)) printed_text else value)
+    keep_output(site, if (is.null(value)) printed_text else value)
   }
   note_draws()
   stream <- if (state$seeded && length(random_seed()) %in% c(625, 6)) random_seed() else integer()
@@ -134,7 +140,8 @@ effects <- function(has_printed) {
   if (state$drew && length(step)) state$seeds[[as.character(step)]] <- state$last_seed
   state$last_seed <- globalenv()$.Random.seed
   kinds <- vapply(changes$assigned, function(name) kind_of(peek(name)), "")
-  flags <- c(has_moved, state$drew, state$simulated >= 10, keep_output(NA) > 0, length(state$warnings) > 0, syntax$scripts)
+  has_outputs <- keep_output(NA) > 0
+  flags <- c(has_moved, state$drew, state$simulated >= 10, has_outputs, length(state$warnings) > 0, syntax$scripts)
   state$drew <- FALSE
   state$simulated <- 0
   state$step <- state$certain <- state$possible <- state$unseen <- NULL
@@ -147,7 +154,10 @@ take_warnings <- function() {
   state$warnings
 }
 
-is_cheap <- function(value) is.atomic(value) && length(value) <= 1000 || is.list(value) && is.object(value) && !is.data.frame(value)
+is_cheap <- function(value) {
+  is_model <- is.list(value) && is.object(value) && !is.data.frame(value)
+  is_model || is.atomic(value) && length(value) <= 1000
+}
 
 describe_previous <- function(name, only_if_cheap, ...) {
   if (!exists(name, watch$before, inherits = FALSE)) return(NULL)
@@ -157,8 +167,9 @@ describe_previous <- function(name, only_if_cheap, ...) {
 # Plain numbers go as one vector, since a script may have thousands of them.
 describe_variables <- function(names, ...) {
   if (length(names) < 300) uncompiled()
-  is_plain <- vapply(names, function(name) is.double(value <- peek(name)) && length(value) == 1 && is.null(attributes(value)), NA)
-  list(is_plain, vapply(names[is_plain], peek, 0), lapply(names[!is_plain], function(name) describe(peek(name), ...)))
+  values <- lapply(names, peek)
+  is_plain <- vapply(values, function(value) is.double(value) && length(value) == 1 && is.null(attributes(value)), NA)
+  list(is_plain, as.double(values[is_plain]), lapply(values[!is_plain], function(value) describe(value, ...)))
 }
 
 describe_result <- function(...) describe(state$result$value, ...)

@@ -14,6 +14,11 @@ tap_destination <- portable(function(site, value) {
   if (!is.null(keep <- .AutoloadEnv$.rparity_destination)) keep(site, value)
   value
 })
+tap_each <- portable(function(site, arguments, settings) {
+  keep <- .AutoloadEnv$.rparity_keep
+  arguments[names(arguments) %in% settings] <- NULL
+  if (!is.null(keep)) for (value in arguments) keep(site, value)
+})
 carry <- portable(function(text) if (is.null(keep <- .AutoloadEnv$.rparity_carry)) text else keep(text))
 
 is_formatted <- function(x) {
@@ -34,12 +39,11 @@ text_settings <- words("sep collapse fill labels append file appendLF domain fmt
 
 # Applies `at_leaf` to each value that goes into a display, and gives the call that results.
 map_leaves <- function(x, at_leaf, manner = "") {
-  name <- callee(x)
-  if (name %in% pipes && !"." %in% all.names(x[[3]])) {
-    stage <- callee(unpiped(x))
-    if (!stage %in% c(formatters, pasters, printers)) return(at_leaf(x, manner))
-    x[2] <- list(map_leaves(x[[2]], at_leaf, if (stage == "percent") "percent" else manner))
-    return(x)
+  name <- callee(unpiped(x))
+  if (callee(x) %in% pipes) {
+    is_display <- name %in% c(formatters, pasters, "print") && !name %in% syntax$own
+    if (!is_display || !is_plain_pipe(x)) return(at_leaf(x, manner))
+    x <- unpiped(x)
   }
   inner <- if (name %in% syntax$own) {
     NULL
@@ -62,16 +66,16 @@ is_text <- function(x) is.character(x) || callee(x) %in% c(pasters, gluers)
 map_glued <- function(x, at_leaf) {
   template <- paste(Filter(is.character, as.list(x)[-1]), collapse = "")
   codes <- regmatches(template, gregexpr("(?<!\\{)\\{\\K[^{}]+(?=\\})", template, perl = TRUE))[[1]]
-  parsed <- lapply(setNames(nm = unique(codes)), function(code) tryCatch(str2lang(code), error = function(e) NULL))
+  parsed <- sapply(unique(codes), function(code) tryCatch(str2lang(code), error = function(e) NULL), simplify = FALSE)
   tapped <- lapply(Filter(Negate(is.null), parsed), map_leaves, at_leaf)
-  if (!length(tapped) || ".transformer" %in% names(x)) return(if (length(x) == 2 && is.character(x[[2]])) x else at_leaf(x, ""))
+  if (!length(tapped) && length(x) == 2 && is.character(x[[2]])) return(x)
+  if (!length(tapped) || ".transformer" %in% names(x)) return(at_leaf(x, ""))
   x$.transformer <- eval(bquote(function(text, envir) {
     tapped <- .(tapped)
     eval(if (text %in% names(tapped)) tapped[[text]] else parse(text = text, keep.source = FALSE), envir)
   }), baseenv())
   x
 }
-setNames <- function(nm) `names<-`(nm, nm)
 
 leaves_of <- function(parts) {
   found <- list()
@@ -84,7 +88,7 @@ is_dots <- function(x) is.name(x) && as.character(x) %in% c("...", "")
 # The flow of one shown value. `company` says what is printed with it: "none", "text" or other "values".
 add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none", ...) {
   reads <- reads_of(x)
-  syntax$printed <- c(syntax$printed, reads, callee(x))
+  syntax$printed <- c(syntax$printed, reads, at$control, callee(unpiped(x)))
   note_literals(x)
   plain <- unpiped(x)
   is_summary <- callee(plain) == "summary" && length(plain) > 1
@@ -92,6 +96,7 @@ add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none
   form <- form_at(x, is_shown = action == "shown")
   if (form == "look" && company != "none" && callee(plain) %in% counters) form <- "count"
   if (form == "computed" && is_accessor(x) && !at$is_local) form <- "gathered"
+  if (form == "gathered" && "." %in% reads) form <- "computed" # a pipe's dot may stand for anything
   if (is_accessor(x) && grepl("^(print|format|toString)[.]", c(at$within, "")[1])) form <- "look"
   is_counter <- is.name(x) && reads %in% at$counters
   if (is_counter && (company == "values" || company == "text" && is.null(at$is_selective))) form <- "label"
@@ -100,75 +105,109 @@ add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none
   add_flow(
     action, name, at, reads, form, expression, if (is_summary) "summary" else manner, ...,
     summarised = if (is_summary && is_accessor(subject)) root_name(subject),
-    may_be_label = !length(reads) || company != "none" && (is_accessor(x) || callee(x) == "[")
+    may_be_label = !length(reads) || company != "none" && is_lookup(x)
   )
 }
 
-tap_leaves <- function(x, positions, at, ...) {
+# `within` gives a value the taps that it needs inside, for it may itself print.
+tap_leaves <- function(x, positions, at, ..., within = walk_shown) {
   leaves <- leaves_of(as.list(x)[positions])
-  is_alone <- length(positions) == 1 && !is_text(x[[positions]])
+  is_alone <- length(positions) == 1 && !is_text(unpiped(x[[positions]]))
   company <- if (length(leaves) > 1) "values" else if (is_alone) "none" else "text"
-  for (i in positions) x[i] <- list(map_leaves(x[[i]], function(leaf, manner) {
+  tap_leaf <- function(leaf, manner) {
     if (is_dots(leaf)) {
-      site <- add_shown_flow(leaf, at, company = "values", ...)
-      syntax$dots <- site
+      syntax$dots <- add_shown_flow(leaf, at, company = "values", ...)
       return(leaf)
     }
-    as.call(list(tap, add_shown_flow(leaf, at, manner = manner, company = company, ...), leaf))
-  }))
+    dots <- syntax$dots
+    code <- within(leaf, at)
+    syntax$dots <- dots
+    as.call(list(tap, add_shown_flow(leaf, at, manner = manner, company = company, ...), code))
+  }
+  for (i in positions) x[i] <- list(map_leaves(x[[i]], tap_leaf))
   x
+}
+
+walk_shown <- function(x, at) {
+  if (callee(unpiped(x)) %in% mappers) at$text_for <- callee(unpiped(x))
+  walk(x, x, at)
 }
 
 # For a statement that formats its value, which R then prints.
 tap_shown <- function(x, at) tap_leaves(call("(", x), 2L, at)
 
+is_writer <- function(name) grepl(writers, name) && !name %in% printers
+
+value_positions <- function(x) {
+  positions <- switch(callee(x),
+    cat = , message = unnamed_arguments(x, text_settings),
+    save = , dump = which(names(x) == "")[-1],
+    first_argument(x)
+  )
+  positions[!is.na(positions)]
+}
+
+# NA if the call prints to the console.
+destination_position <- function(x, values) {
+  position <- which(names(x) %in% destinations)[1]
+  if (is.na(position) && (is_writer(callee(x)) || callee(x) %in% c("writeLines", "dput"))) {
+    position <- setdiff(unnamed_arguments(x, setdiff(names(x), "")), values)[1]
+  }
+  is_console <- is.na(position) || deparse(x[[position]])[1] %in% c("\"\"", "stdout()", "stderr()")
+  if (is_console) NA else position
+}
+
 # A printer or a writer with its taps, or NULL for any other call.
 tap_output <- function(x, at) {
   name <- callee(unpiped(x))
-  is_writer <- grepl(writers, name) && !name %in% printers
-  if (!is_writer && !name %in% printers || name %in% syntax$own) return(NULL)
-  if (callee(x) %in% pipes) return(tap_piped(x, at, is_writer))
-  values <- if (name %in% c("cat", "message")) unnamed_arguments(x, text_settings) else if (name %in% c("save", "dump")) which(names(x) == "")[-1] else first_argument(x)
-  values <- values[!is.na(values)]
-  destination <- which(names(x) %in% destinations)[1]
-  if (is.na(destination) && (is_writer || name %in% c("writeLines", "dput"))) {
-    destination <- setdiff(unnamed_arguments(x, setdiff(names(x), "")), values)[1]
-  }
-  if (!is.na(destination) && deparse(x[[destination]])[1] %in% c("\"\"", "stdout()", "stderr()")) destination <- NA
-  first <- length(syntax$flows) + 1L
-  action <- if (is.na(destination)) "shown" else "written"
+  if (!is_writer(name) && !name %in% printers || name %in% syntax$own) return(NULL)
+  if (callee(x) %in% pipes) return(tap_piped(x, at))
+  values <- value_positions(x)
+  destination <- destination_position(x, values)
   target <- if (!is.na(destination)) x[[destination]]
+  count <- length(syntax$flows)
   syntax$dots <- NULL
-  before <- if (name %in% c("save", "dump")) as.list(tap_leaves(x, values, at, action, destination = target))[values]
-  if (is.null(before)) x <- tap_leaves(x, values, at, action, destination = target)
-  if (!is.null(syntax$dots)) before <- list(bquote(lapply(list(...), .(tap), site = .(syntax$dots))))
-  if (length(syntax$flows) < first) { # literal text, which must not look like a package's own printing
+  tapped <- tap_leaves(x, values, at, if (is.na(destination)) "shown" else "written", destination = target)
+  # save() and many print methods ask for their argument's name, so a variable is tapped ahead of the call.
+  is_variable <- vapply(as.list(x)[values], function(value) is.name(value) && !is_dots(value), NA)
+  ahead <- if (name %in% c("save", "dump")) values else if (length(values) == 1) values[is_variable]
+  before <- as.list(tapped)[ahead]
+  for (i in setdiff(values, ahead)) x[i] <- list(tapped[[i]])
+  if (!is.null(syntax$dots)) before <- list(tap_dots(syntax$dots))
+  sites <- count + seq_len(length(syntax$flows) - count)
+  if (!length(sites)) { # literal text, which must not look like a package's own printing
     before <- list(as.call(list(tap, add_flow("shown", "", at, character(), "label"), NULL)))
   } else if (!is.na(destination)) {
-    x[[destination]] <- as.call(list(tap_destination, first:length(syntax$flows), target))
+    is_own <- vapply(syntax$flows[sites], function(flow) identical(flow$destination, target), NA)
+    x[[destination]] <- as.call(list(tap_destination, sites[is_own], target))
   }
-  if (length(before)) as.call(c(quote(`{`), before, x)) else x
+  if (length(before)) as.call(c(quote(`{`), unname(before), x)) else x
 }
 
-tap_piped <- function(x, at, is_writer) {
-  plain <- unpiped(x)
-  if ("." %in% all.names(x[[3]])) {
-    x[[3]] <- call("{", tap_output(x[[3]], `[[<-`(at, "control", c(at$control, variables_in(x[[2]])))))
-    return(x)
-  }
-  tapped <- tap_output(plain, at)
-  if (callee(x) == "%T>%") bquote((function(.) {
-    .(`[[<-`(tapped, 2, quote(.)))
-    .
-  })(.(tapped[[2]]))) else tapped
+tap_dots <- function(site) bquote(.(tap_each)(.(site), list(...), .(text_settings)))
+
+tap_piped <- function(x, at) {
+  if (is_plain_pipe(x)) return(tap_output(unpiped(x), at))
+  is_whole <- callee(x) == "%T>%" && length(unpiped(x)) == 2 && !is_dot(chain_start(x))
+  if (is_whole && !is_writer(callee(unpiped(x)))) return(tap_leaves(x, 2L, at))
+  x[[3]] <- call("{", tap_output(unpiped(x, quote(.)), fed_by(x, at)))
+  x[2] <- list(walk(x[[2]], x[[2]], at))
+  x
+}
+
+# The place of a pipe's stage, whose dot comes from all that is before it.
+fed_by <- function(x, at) {
+  at$control <- c(at$control, variables_in(x[[2]]))
+  at
 }
 
 # print, in lapply(results, print)
 tap_mapped_printer <- function(printer, call, at) {
-  site <- add_flow("shown", "", at, variables_in(call), "computed", paste(trimws(deparse(call, 200, nlines = 1))))
-  if (callee(call) != "do.call") return(bquote(function(x, ...) .(printer)(.(tap)(.(site), x), ...)))
+  expression <- trimws(deparse(call, 200, nlines = 1))
+  site <- add_flow("shown", "", at, variables_in(call), "computed", expression)
+  tapped <- if (as.character(printer) %in% c("cat", "message")) tap_dots(site) else bquote(.(tap)(.(site), ..1))
   bquote(function(...) {
-    lapply(list(...), .(tap), site = .(site))
+    .(tapped)
     .(printer)(...)
   })
 }
@@ -187,7 +226,8 @@ add_visible_flow <- function(x, at) {
   if (!length(last)) return(NULL)
   forms <- vapply(last, form_at, "", is_shown = TRUE)
   if (callee(x) == "if") at$control <- variables_in(x[[2]])
-  if (length(last) == 1 || all(forms != "computed")) add_shown_flow(last[[1]], at) else add_shown_flow(as.call(c(quote(`{`), last)), at)
+  is_first_enough <- length(last) == 1 || all(forms != "computed")
+  add_shown_flow(if (is_first_enough) last[[1]] else as.call(c(quote(`{`), last)), at)
 }
 
 # Text that is made here and printed elsewhere carries the values that went into it.
@@ -197,9 +237,11 @@ tap_message <- function(x, name, at) {
     for (i in seq_along(x)[-1]) if (is.call(x[[i]])) x[[i]] <- tap_message(x[[i]], name, at)
     return(x)
   }
-  if (!is_text(x) && !callee(x) %in% words("format formatC prettyNum format.pval percent") || is.character(x)) return(x)
+  plain <- if (is_plain_pipe(x)) unpiped(x) else x
+  if (!callee(plain) %in% c(pasters, gluers, words("format formatC prettyNum format.pval percent"))) return(x)
   syntax$messages[[name]] <- name
   if (!name %in% syntax$carried) return(x)
   at$is_local <- TRUE
-  as.call(list(carry, tap_leaves(call("(", x), 2L, at, is_carried = TRUE)[[2]]))
+  tapped <- tap_leaves(call("(", x), 2L, at, is_carried = TRUE, within = function(leaf, at) leaf)
+  as.call(list(carry, tapped[[2]]))
 }

@@ -18,7 +18,8 @@ parse_script <- function(lines, label) {
   others <- which(constants == "")
   state$tapped <- vector("list", last)
   state$tapped[others] <- analyse(statements[others], twins[others], 0L, steps = others)
-  syntax$literals <- c(syntax$literals, unlist(lapply(statements[constants != ""], function(x) if (is.character(x[[3]])) x[[3]])))
+  values <- lapply(statements[constants != ""], `[[`, 3)
+  syntax$literals <- c(syntax$literals, unlist(Filter(is.character, values)))
   state$is_long <- length(others) > 300
   lines <- matrix(as.integer(unlist(attr(twins, "srcref"))), 8)
   paste(lines[7, ], lines[8, ], constants, collapse = "\x1f")
@@ -27,7 +28,9 @@ parse_script <- function(lines, label) {
 # k, in k <- 3. Generated scripts have thousands of these, and nothing about them needs watching.
 constant_name <- function(x) {
   is_assignment <- is.call(x) && (identical(x[[1]], quote(`<-`)) || identical(x[[1]], quote(`=`)))
-  if (is_assignment && is.name(x[[2]]) && is.atomic(x[[3]]) && !startsWith(name <- as.character(x[[2]]), ".")) name else ""
+  if (!is_assignment || !is.name(x[[2]]) || !is.atomic(x[[3]])) return("")
+  name <- as.character(x[[2]])
+  if (startsWith(name, ".")) "" else name
 }
 
 # `twins` are the same statements with source references. `script` is 0 for the script, and counts its helpers.
@@ -40,7 +43,8 @@ analyse <- function(statements, twins, script, steps = -1L, is_local = FALSE) {
   references <- attr(twins, "srcref")
   repeat {
     tapped <- lapply(seq_along(statements), function(step) {
-      at <- list(script = script, step = steps[min(step, length(steps))], role = "value", certain = TRUE, is_local = is_local)
+      at <- list(script = script, role = "value", certain = TRUE, is_local = is_local)
+      at$step <- steps[min(step, length(steps))]
       tap_statement(statements[[step]], twins[[step]], located(at, references[[step]]))
     })
     # Only now is it known which texts are printed later on.
@@ -61,7 +65,7 @@ uncompiled <- function() {
 assigners <- c("<-", "=", "<<-", "%<>%")
 loops <- c("for", "while", "repeat")
 # What is assigned inside these is no variable of the script's.
-scopes <- c("function", "local", "with", "within", "%dopar%", "%dorng%")
+scopes <- c("function", "local", "with", "within", "%$%", "%dopar%", "%dorng%")
 in_place_setters <- words("set setnames setkey setkeyv setorder setorderv setcolorder setattr setDT setDF setnafill")
 structural <- c(assigners, loops, scopes, printers, in_place_setters, "{", "if", ":=", "%do%", "return")
 
@@ -94,13 +98,17 @@ form_at <- function(x, is_shown = FALSE) form_of(x, syntax$timings, syntax$own, 
 
 # A top-level statement shows its value if that is visible.
 tap_statement <- function(x, twin, at) {
-  first <- length(syntax$flows)
+  count <- length(syntax$flows)
+  x <- with_plain_assignment(x)
   name <- callee(x)
-  is_silent <- name %in% c(assigners, loops, printers, in_place_setters) || is_assigned_by_reference(x)
-  if (is_formatted(x)) return(list(code = tap_shown(x, at), flows = first + seq_len(length(syntax$flows) - first)))
-  code <- if (is_silent) act(x, twin, at) else walk(x, twin, at)
-  site <- if (!is_silent) add_visible_flow(x, at)
-  list(code = code, site = site, is_silent = name %in% c(assigners, loops), flows = first + seq_len(length(syntax$flows) - first))
+  tapped <- if (is_formatted(x)) {
+    list(code = tap_shown(x, at))
+  } else if (name %in% c(assigners, loops, printers, in_place_setters) || has_walrus(x)) {
+    list(code = act(x, twin, at), is_silent = name %in% c(assigners, loops))
+  } else {
+    list(code = walk(x, twin, at), site = add_visible_flow(x, at))
+  }
+  c(tapped, list(flows = count + seq_len(length(syntax$flows) - count)))
 }
 
 # An expression that stands as a statement. If it does nothing that is followed, its value is dropped.
@@ -115,27 +123,33 @@ act <- function(x, twin, at) {
 
 walk <- function(x, twin, at) {
   if (!is.call(x)) return(x)
+  x <- with_plain_assignment(x)
   name <- callee(x)
   if (name %in% quoters) return(x)
   if (!name %in% assigners) {
     used <- all.names(x)
     if (!any(used %in% structural) && !any(grepl(writers, used))) return(note_literals(x))
   }
-  if (length(twin) != length(x)) twin <- x
+  if (length(twin) != length(x) || callee(twin) != name) twin <- x
   if (name %in% assigners) return(walk_assignment(x, twin, at))
   if (!name %in% syntax$own && !is.null(tapped <- tap_output(x, at))) return(tapped)
   switch(name,
     "{" = walk_block(x, twin, at),
     "if" = , "while" = , "repeat" = , "for" = walk_control(x, twin, at),
     "function" = walk_function(x, twin, at),
-    "return" = if (length(x) == 2) `[[<-`(x, 2, tap_message(walk(x[[2]], twin[[2]], at), at$within, at)) else x,
+    "return" = if (length(x) == 2) `[[<-`(x, 2, tap_message(walk(x[[2]], twin[[2]], at), at$text_for, at)) else x,
     walk_arguments(x, twin, at)
   )
 }
 
+# Level by level, since a sum of a thousand terms is deeper than R can recurse.
 note_literals <- function(x) {
-  if (is.character(x)) syntax$literals[length(syntax$literals) + 1L] <- x[1]
-  if (is.call(x) && length(x) < 200) lapply(Filter(function(part) is.call(part) || is.character(part), as.list(x)), note_literals)
+  parts <- list(x)
+  while (length(parts)) {
+    for (text in parts[vapply(parts, is.character, NA)]) syntax$literals[length(syntax$literals) + 1L] <- text[1]
+    calls <- parts[vapply(parts, is.call, NA) & lengths(parts) < 200]
+    parts <- unlist(lapply(calls, as.list), recursive = FALSE, use.names = FALSE)
+  }
   x
 }
 
@@ -151,7 +165,8 @@ walk_control <- function(x, twin, at) {
   if (condition) {
     at$control <- c(at$control, variables_in(x[[condition]]))
     # Whether a counter is printed under this condition may be the very result.
-    if (name == "if" && !all(all.names(x[[2]]) %in% c(at$counters, words("%% == ( || <= < > >=")))) at$is_selective <- TRUE
+    is_about_counters <- all(all.names(x[[2]]) %in% c(at$counters, words("%% == ( || <= < > >=")))
+    if (name == "if" && !is_about_counters) at$is_selective <- TRUE
     x[condition] <- list(walk(x[[condition]], twin[[condition]], at))
   }
   if (name == "for") {
@@ -166,6 +181,7 @@ walk_control <- function(x, twin, at) {
   x
 }
 
+# `at$text_for` is the name that is printed if the text that the function gives is.
 walk_function <- function(x, twin, at) {
   timings <- syntax$timings
   on.exit(syntax$timings <- timings)
@@ -174,17 +190,18 @@ walk_function <- function(x, twin, at) {
   body <- act(x[[3]], twin[[3]], at)
   if (callee(body) == "{" && length(body) > 1) {
     last <- length(body)
-    body[last] <- list(tap_message(body[[last]], at$within, located(at, attr(twin[[3]], "srcref")[[last]])))
+    body[last] <- list(tap_message(body[[last]], at$text_for, located(at, attr(twin[[3]], "srcref")[[last]])))
   } else {
-    body <- tap_message(body, at$within, at)
+    body <- tap_message(body, at$text_for, at)
   }
   x[3] <- list(body)
   x
 }
 
-is_assigned_by_reference <- function(x) {
-  callee(x) == "[" && (any(vapply(as.list(x)[-1], callee, "") == ":=") || is_assigned_by_reference(x[[2]]))
-}
+# dt[, z := 1], which prints nothing. dt[, z := 1][] does.
+has_walrus <- function(x) callee(x) == "[" && any(vapply(as.list(x)[-1], callee, "") == ":=")
+
+is_assigned_by_reference <- function(x) has_walrus(x) || callee(x) == "[" && is_assigned_by_reference(x[[2]])
 
 walk_arguments <- function(x, twin, at) {
   name <- callee(x)
@@ -192,12 +209,13 @@ walk_arguments <- function(x, twin, at) {
   if (name %in% scopes) at$is_local <- TRUE
   if (name %in% c("switch", "try", "tryCatch", "%do%", "&&", "||")) at$certain <- FALSE
   if (name == "%do%") {
-    if (!at$is_local) for (counter in grep("^[^.]", names(x[[2]]), value = TRUE)) add_flow("assigned", counter, at, variables_in(x[[2]]), "computed", role = "counter")
+    counters <- if (!at$is_local) grep("^[^.]", names(x[[2]]), value = TRUE)
+    for (counter in counters) add_flow("assigned", counter, at, variables_in(x[[2]]), "computed", role = "counter")
     at$role <- "looped"
   }
   for (i in seq_along(x)) {
     if (is.call(x[[i]])) {
-      x[i] <- list(walk(x[[i]], twin[[i]], at))
+      x[i] <- list(walk(x[[i]], twin[[i]], if (i == 3 && name %in% pipes) fed_by(original, at) else at))
     } else if (i > 1 && name %in% mappers && is.name(x[[i]]) && as.character(x[[i]]) %in% printers) {
       x[[i]] <- tap_mapped_printer(x[[i]], original, at)
     }
@@ -214,9 +232,10 @@ walk_assignment <- function(x, twin, at) {
   value <- original <- x[[3]]
   is_whole <- !is.call(x[[2]]) && callee(x) != "%<>%"
   if (is_whole && callee(value) == "function") {
-    at$within <- name
+    at$within <- at$text_for <- name
     if (!at$is_local) syntax$defined <- c(syntax$defined, name)
   }
+  if (callee(unpiped(value)) %in% mappers) at$text_for <- name
   if (is.call(value)) {
     x[[3]] <- walk(value, twin[[3]], at)
     if (is_whole) x[[3]] <- tap_message(x[[3]], name, at)
@@ -229,7 +248,8 @@ walk_assignment <- function(x, twin, at) {
     form <- if (is.atomic(value)) "gathered" else form_at(value)
     # A constant that a branch chose, or that edits a value, is as good as computed.
     is_edit <- !is_whole && !callee(x[[2]]) %in% words("names colnames rownames dimnames")
-    if (is_edit && form != "housekeeping" || form == "gathered" && !at$certain && length(at$control)) form <- "computed"
+    is_chosen <- form == "gathered" && !at$certain && length(at$control)
+    if (is_edit && form != "housekeeping" || is_chosen) form <- "computed"
     reads <- c(reads_of(original), if (!is_whole) variables_in(x[[2]]))
     add_flow("assigned", name, at, reads, form, in_place = !is_whole, certain = at$certain)
   }
@@ -251,10 +271,11 @@ is_clean_quit <- function(statement) {
   is.null(status) || (is.numeric(status) && status == 0)
 }
 
+loaders <- c("library", "require", "requireNamespace", "::", ":::")
+
 packages_used <- function(call) {
-  if (!is.call(call)) return(character())
-  loads <- as.character(call[[1]])[1] %in% c("library", "require", "requireNamespace") && length(call) > 1 ||
-    identical(call[[1]], quote(`::`)) || identical(call[[1]], quote(`:::`))
+  if (!is.call(call) || !any(all.names(call) %in% loaders)) return(character())
+  loads <- is.name(call[[1]]) && callee(call) %in% loaders && length(call) > 1
   c(if (loads) root_name(call[[2]]), unlist(lapply(Filter(is.call, as.list(call)), packages_used)))
 }
 

@@ -16,7 +16,8 @@ start_watching <- function(name) {
   if (bindingIsActive(name, global) || bindingIsLocked(name, global) || name %in% watch$lazy) return()
   held[[name]] <- global[[name]]
   .Internal(remove(name, global, FALSE))
-  .Internal(makeActiveBinding(as.name(name), function(value) if (missing(value)) on_read(name) else on_assignment(name, value), global))
+  binding <- function(value) if (missing(value)) on_read(name) else on_assignment(name, value)
+  .Internal(makeActiveBinding(as.name(name), binding, global))
 }
 
 stop_watching <- function(name) {
@@ -87,9 +88,8 @@ before_statement <- function(edited) {
 variable_changes <- function(certain, possible) {
   global <- globalenv()
   known <- watch$known
-  exist <- function(names) {
-    names[vapply(names, function(name) !name %in% c("", ".Random.seed") && .Internal(exists(name, global, "any", FALSE)), NA)]
-  }
+  exists_globally <- function(name) !name %in% c("", ".Random.seed") && .Internal(exists(name, global, "any", FALSE))
+  exist <- function(names) names[vapply(names, exists_globally, NA)]
   new <- exist(unique(possible))
   new <- new[vapply(new, function(name) is.null(known[[name]]), NA)]
   removed <- character()
