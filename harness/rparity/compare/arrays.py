@@ -23,6 +23,10 @@ from rparity.values.model import Array, Data, Frame, Labels, Value
 from rparity.values.names import same_name
 from rparity.values.terms import INTERCEPT
 
+# The columns of predict() with an interval, and of statsmodels' summary_frame().
+_PREDICTION = ("fit", "lwr", "upr")
+_PREDICTION_SPELLINGS = [("mean", f"{kind}_ci_lower", f"{kind}_ci_upper") for kind in ("mean", "obs")]
+
 
 @dataclass(frozen=True)
 class ArrayAligner:
@@ -95,6 +99,8 @@ class ArrayAligner:
     def names(
         self, r: tuple[str, ...] | None, python: tuple[str, ...] | None, address: Address
     ) -> Iterator[Mismatch]:
+        if r == _PREDICTION and python in _PREDICTION_SPELLINGS:
+            return
         if r and python and not self.ignore_names and not all(map(same_name, r, python)):
             yield other_texts("names", r, python, address)
 

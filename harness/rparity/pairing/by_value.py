@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from rparity.pairing.contents import is_telling, magnitude, shape_of
+from rparity.pairing.contents import has_own_layout, is_telling, magnitude, shape_of
 from rparity.pairing.order import in_order
 from rparity.pairing.search import Search
 from rparity.values.model import Model, Opaque
@@ -53,7 +53,7 @@ def agreeing_in_order(
 ) -> list[tuple[int, int]]:
     values = [search.python[position].value for position in positions]
     everyone = np.array(positions, int)
-    are_models = np.array([isinstance(value, Model) for value in values], bool)
+    are_reshaped = np.array([isinstance(value, Model) or has_own_layout(value) for value in values], bool)
     are_percent = np.array([search.python[position].is_percent for position in positions], bool)
     magnitudes = np.array(
         [np.nan if isinstance(value, Opaque | Model) else magnitude(value) for value in values]
@@ -69,7 +69,7 @@ def agreeing_in_order(
         assert isinstance(size, int)
         slack = 2 * max(rule.tolerance.rtol, 1e-9) * wanted + rule.tolerance.atol * size
         found: list[int] = everyone[
-            (np.abs(magnitudes - wanted) <= slack) | are_models | are_percent
+            (np.abs(magnitudes - wanted) <= slack) | are_reshaped | are_percent
         ].tolist()
         return found
 

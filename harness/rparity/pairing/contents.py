@@ -77,6 +77,13 @@ def _kind_of(value: Value) -> str:
     return type(value).__name__
 
 
+def has_own_layout(value: Value) -> bool:
+    """Whether it may agree with a value of another size: keys in its index, or the rows of `describe`."""
+    if isinstance(value, Array) and value.labels[0] is not None and value.labels[0][:1].tolist() == ["count"]:
+        return True
+    return isinstance(value, Array | Frame) and value.keys is not None
+
+
 def shape_of(value: Value) -> tuple[object, ...]:
     """Equal for two values of one kind and size, be they stored as a list, a frame or an array."""
     if isinstance(value, Model):

@@ -82,3 +82,29 @@ def test_values_that_a_loop_shows_have_no_noise_floor(project):
     original = "for (i in -5:5) { y <- i * 1e6 / 7 + 1e-8; print(y) }"
     port = "for i in range(-5, 6):\n    y = i * 1e6 / 7 + 2e-8\n    print(y)"
     assert project.check(original, port).status == 1
+
+
+def test_results_in_pandas_layout_are_found_by_value(project):
+    original = """
+        d <- data.frame(month = c(5, 5, 6, 7), x = c(1, 2, 9, 4) / 7)
+        aggregate(x ~ month, d, mean)
+        summary(d$x * 3)
+    """
+    port = """
+        import pandas as pd
+        d = pd.DataFrame({"month": [5, 5, 6, 7], "x": [1 / 7, 2 / 7, 9 / 7, 4 / 7]})
+        print(d.groupby("month").mean())
+        print((d.x * 3).describe())
+    """
+    assert project.check(original, port).status == 0
+
+
+@pytest.mark.parametrize(("share", "status"), [(0.5, 0), (0.3, 2)])
+def test_another_quantile_does_not_pass_for_the_median_survival(project, share, status):
+    original = "km <- survival::survfit(survival::Surv(11 + 12 * 0:6) ~ 1, conf.type = 'none')\nkm"
+    port = f"""
+        from statsmodels.duration.survfunc import SurvfuncRight
+        km = SurvfuncRight([11, 23, 35, 47, 59, 71, 83], [1] * 7)
+        print(km.quantile({share}))
+    """
+    assert project.check(original, port).status == status

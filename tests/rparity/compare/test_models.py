@@ -68,6 +68,11 @@ def monthly(d, start="2001-01"):
     return d.series.set_axis(pd.date_range(start, periods=len(d), freq="MS"))
 
 
+def log_rank(d, weights):
+    statistic, p_value = sm.duration.survdiff(d["count"] + 1, d.hit, d.g.astype(str), weights)
+    return {"statistic": statistic, "p_value": p_value}
+
+
 def seeded(function, *arguments, **options):
     R.set_seed(1)
     return function(*arguments, **options)
@@ -158,6 +163,15 @@ CASES = {
     ),
     "summary(survival::coxph(survival::Surv(count + 1, hit) ~ x + z, d))": either(
         "efron", "breslow", lambda d, ties: sm.PHReg(d["count"] + 1, d[XZ], d.hit, ties=ties).fit()
+    ),
+    "survival::survfit(survival::Surv(count + 1, hit) ~ 1, d)": either(
+        0, 1, lambda d, first: sm.SurvfuncRight(d["count"][first:] + 1, d.hit[first:])
+    ),
+    "summary(survival::survfit(survival::Surv(count + 1, hit) ~ 1, d))": either(
+        1, 0, lambda d, event: sm.SurvfuncRight(d["count"] + 1, d.hit == event)
+    ),
+    "survival::survdiff(survival::Surv(count + 1, hit) ~ g, d)": either(
+        None, "gb", lambda d, weights: log_rank(d, weights)
     ),
     "arima(d$series, c(1, 0, 0))": either(
         "approx", "opg", lambda d, how: sm.tsa.ARIMA(d.series, order=(1, 0, 0)).fit(cov_type=how)
@@ -250,6 +264,13 @@ CASES = {
         0.1,
         0.11,
         lambda d, rate: seeded(R.gbm, "y ~ x + z", d, distribution="gaussian", n_trees=5, shrinkage=rate),
+    ),
+    "set.seed(1); gbm::gbm(y ~ x, data = d, n.trees = 5, n.minobs = 3, cv.folds = 3, n.cores = 1)": either(
+        3,
+        4,
+        lambda d, folds: seeded(
+            R.gbm, "y ~ x", d, distribution="gaussian", n_trees=5, n_minobsinnode=3, cv_folds=folds, n_cores=1
+        ),
     ),
     "set.seed(1); caret::train(y ~ x, d, method = 'lm', trControl = caret::trainControl('cv', 3))": either(
         3,
@@ -361,6 +382,13 @@ def test_a_confusion_table_must_say_that_it_is_turned(d):
     names = {"rownames": ["Actual"], "colnames": ["Predicted"]}
     assert judged(code, pd.crosstab(truth, predicted, **names)).verdict == "pass"
     assert judged(code, pd.crosstab(predicted, truth, **names)).verdict == "fail"
+
+
+def test_an_interval_may_keep_statsmodels_names(d):
+    code = "predict(lm(y ~ x, d), d[1:3, ], interval = 'confidence')"
+    table = ols("y ~ x", d).get_prediction(d[:3]).summary_frame()
+    assert judged(code, table[["mean", "mean_ci_lower", "mean_ci_upper"]]).verdict == "pass"
+    assert judged(code, table[["mean", "obs_ci_lower", "obs_ci_upper"]]).verdict == "fail"
 
 
 def test_the_core_leaves_out_the_rest(d):

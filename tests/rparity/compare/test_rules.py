@@ -61,7 +61,7 @@ AGREE = [
     ("1e20 + 1e5", 1e20),
     ("c(a = 1, b = 2)", {"b": 2, "a": 1}),
     ("c(a.b = 1)", pd.Series({"a_b": 1})),
-    ("c(`7` = 1, `9` = 2)", pd.Series([1, 2], index=[6, 8])),
+    ("rowSums(data.frame(x = c(1:6, 1, 8, 2)))[c(7, 9)]", pd.Series([1, 2], index=[6, 8])),
     ('table(c("a", "b", "a"))', pd.Series(["a", "b", "a"]).value_counts()),
     ("table(c(10, 20, 10))", {10: 2, 20: 1}),
     ("table(c(1, 1, 2), c(5, 6, 6))", pd.crosstab(pd.Series([1, 1, 2]), pd.Series([5, 6, 6]))),

@@ -81,6 +81,14 @@ def _tukey(result: Any) -> Parts:
     return {"estimate": result.meandiffs, "p.value": result.pvalues, "conf.int": interval}
 
 
+@add_model("statsmodels.SurvfuncRight", family="survival")
+def _survival(curve: Any) -> Parts:
+    steps = attributes(curve, time="surv_times", surv="surv_prob", n_risk="n_risk", n_event="n_events")
+    events = curve.n_events.sum()
+    totals = {"events": events, "mean.event.time": curve.surv_times @ curve.n_events / events}
+    return steps | totals | attributes(curve, std_err="surv_prob_se")
+
+
 @add_model("statsmodels.DecomposeResult", family="decomposition")
 def _decomposition(result: Any) -> Parts:
     return attributes(result, seasonal="seasonal", trend="trend", remainder="resid")

@@ -99,6 +99,22 @@ add_model("summary.coxph", "fit", summary_core, function(x) {
   coefficient_parts(x$coefficients[, c(1, ncol(x$coefficients) - 2:0), drop = FALSE], partial_likelihood)
 })
 
+is_one_curve <- function(x) is.null(x[["strata"]]) && is.vector(x[["surv"]])
+
+# The times stand here only as their mean, or any wrong median would count as a number that R has.
+add_model("survfit", "survival", list("surv", "mean.event.time"), function(x) {
+  if (!is_one_curve(x)) return(NULL)
+  printed <- summary(x)$table
+  list(
+    surv = x$surv[x$n.event > 0], mean.event.time = stats::weighted.mean(x$time, x$n.event),
+    n = x$n, events = sum(x$n.event), median = printed[["median"]], median.limits = unname(printed[grepl("CL$", names(printed))])
+  )
+})
+
+add_model("summary.survfit", "survival", list("time", "surv"), function(x) {
+  if (is_one_curve(x)) unclass(x)[c("time", "surv", "n.risk", "n.event", "std.err")]
+})
+
 add_model("Arima", "fit", "coefficients", function(x) {
   reason <- "both sides maximise the likelihood by BFGS, with numerical derivatives"
   errors <- replace(0 * x$coef, x$mask, sqrt(diag(x$var.coef)))

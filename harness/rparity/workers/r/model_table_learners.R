@@ -129,7 +129,9 @@ add_model("rpart", "rpart", list("var", "n", "yval"), function(x) {
   )
 })
 
-add_model("gbm", "gbm", "train.error", function(x) list(n.trees = x$n.trees, initF = x$initF, train.error = x$train.error))
+add_model("gbm", "gbm", "train.error", function(x) {
+  list(n.trees = x$n.trees, initF = x$initF, train.error = x$train.error, cv.error = x[["cv.error"]])
+})
 
 add_model("train", "train", list("results", "bestTune"), function(x) {
   list(results = `rownames<-`(x$results, NULL), bestTune = c(x$bestTune))

@@ -29,6 +29,8 @@ add_model("htest", "test", test_core, function(x) {
   )
 })
 
+add_model("survdiff", "test", test_core, function(x) list(p.value = x$pvalue, statistic = part(x$chisq, scale = 1)))
+
 # What was solved for is the one number that the script did not type.
 solved_for <- function(x) {
   numbers <- unlist(Filter(function(field) is.numeric(field) && length(field) == 1, unclass(x)))
