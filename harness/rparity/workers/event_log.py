@@ -113,7 +113,11 @@ class EventLog:
         if form not in ("gathered", "count"):
             return cast(Nature, form)
         natures = {each.nature for each in sources if each.origin.role != "code"}
-        if "computed" in natures or (flow.role == "looped" and form == "gathered" and natures):
+        # What shows here is no plot, but numbers that came with one, such as a histogram's counts.
+        is_from_plot = flow.action == "shown" and natures == {"plot"}
+        if "computed" in natures or (
+            form == "gathered" and (is_from_plot or (flow.role == "looped" and natures))
+        ):
             return "computed"
         if form == "count":
             return "look"

@@ -72,6 +72,12 @@ WAYS = {
         "s = x.std(ddof=1)\n[print(v) for v in [s + S - s]]",
         UNJUDGED,
     ),
+    "captured in a file": (
+        'm <- mean(x)\ncapture.output(sd(x), file = "r.txt")',
+        "m = 3\nwith open('r.txt', 'w') as f: print(S, file=f)",
+        DIFFERS,
+    ),
+    "given by a plot": ("m <- mean(x)\nb <- boxplot(sd(x))\nb$stats", "m = 3\nprint([S] * 5)", DIFFERS),
     "in a function": (
         'say <- function(label, v) cat(label, v, "\\n")\nsay("sd", sd(x))',
         "def say(label, v): print(label, v)\nsay('spread', S)",
@@ -206,6 +212,8 @@ def test_helper_files_show_results_too(project):
         ("print(mean(x))", "three = 3", "so few digits"),
         ("print(sd(x))\nprint(sd(x))", "print(S)", "1 of 2 results agrees"),
         ("spread <- function(x) sd(x)", "def spread(x): return 0", "rparity probe"),
+        ("for (i in 1:2) { print(i / 7); stem(x) }", "print([1 / 7, 2 / 7])", "a package printed"),
+        ("m <- mean(x)\nsummary(data.frame(x, z = x / m))", "m = 3", "no partner"),
         ("hist(x)", "", "inputs and plots prove nothing"),
         (
             "m <- mean(x)\nutils::timestamp(sd(x)) -> t\nstats::symnum(cor(cbind(x, x^2)))",

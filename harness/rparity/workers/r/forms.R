@@ -121,6 +121,11 @@ is_accessor <- function(x) {
 # names(x)[i], which computes nothing, unlike names(x)[which.max(x)].
 is_lookup <- function(x) all(functions_in(x) %in% words("[ [[ $ @ + - ( names colnames rownames levels"))
 
+# Columns as they are, with no rows chosen and nothing computed.
+is_selection <- function(x) {
+  is_accessor(x) || all(functions_in(x) %in% c(pipes, gatherers, words("[ [[ $ - :: select all_of where")))
+}
+
 is_timing <- function(x, timings) {
   if (!any(all.names(x) %in% c(clocks, timings))) return(FALSE)
   name <- callee(x)

@@ -39,7 +39,7 @@ class RScript:
         self.script = job.script
         self._job = job
         self._r = our_r()
-        self._prompted = self._has_printed = False
+        self._prompted = False
         self._swap = SeedSwap(run=0, held=0)
         self._files = FileLog()
         self._scripts = [job.script]
@@ -112,6 +112,7 @@ class RScript:
     def begin(self, swap: SeedSwap, borrowed: Mapping[str, Value]) -> None:
         job = self._job
         self._swap = swap
+        self._printed = self._r["console"]["pieces"].memoryview()  # R reads it while a statement runs
         callbacks.consoleread = self._prompt
         callbacks.consolewrite_print = self._note_printing
         self._files = FileLog(self._r["library_folders"](), job.watch_files)
@@ -132,10 +133,10 @@ class RScript:
         return ""
 
     def _note_printing(self, text: str) -> None:
-        self._has_printed = self._has_printed or bool(_DIGIT.search(text))
+        self._printed[0] += bool(_DIGIT.search(text))
 
     def execute(self, step: int) -> None:
-        self._has_printed = False
+        self._printed[0] = 0
         if (name := self._constants[step]) and name not in self._variables:
             self._waiting.append(step + 1)
             self._foreseen = Effects(assigned={name: ""})
@@ -169,7 +170,7 @@ class RScript:
             self._foreseen = None
             return foreseen
         self._catch_up()
-        read, assigned, kinds, removed, flags = self._effects(self._has_printed)[0].split(_FIELD)
+        read, assigned, kinds, removed, flags = self._effects()[0].split(_FIELD)
         has_moved, drew, simulated, has_outputs, has_warnings, helpers = map(int, flags.split(_ITEM))
         self._variables.update(_items(assigned))
         sourced: list[Flow] = []

@@ -102,10 +102,24 @@ is_label <- function(flow, value) {
   isTRUE(flow$may_be_label) && (is_word || all(value %in% syntax$literals))
 }
 
+# Python counts here the pieces of text with a digit that reach the console.
+console <- list2env(list(pieces = integer(1)))
+
+# Called before a call whose value is dropped, and after it with its site. A package's function may print numbers.
+keep_printing <- local({
+  before <- NULL
+  function(site) {
+    now <- c(console$pieces[1], keep_output(NA))
+    is_unexplained <- !is.null(site) && length(before) && now[1] > before[1] && now[2] == before[2]
+    before <<- if (is.null(site)) now
+    if (is_unexplained) keep_output(site, printed_text)
+  }
+})
+
 shown_kind <- function(flow, value) {
   if (identical(value, printed_text)) return("printed")
   if (is_nothing(value) || is_label(flow, value)) return("label")
-  is_frame_summary <- is.table(value) && is.character(value) ||
+  is_frame_summary <- is.table(value) && is.character(value) && !isTRUE(flow$is_of_computed) ||
     !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))
   kind <- if (is_frame_summary) "look" else kind_of(value)
   # R's own plots are invisible, so a function of that name that gives a visible value is another package's.

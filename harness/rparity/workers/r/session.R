@@ -20,7 +20,10 @@ begin <- function(script, sample_kind, collation) {
   state$seeded <- state$drew <- state$sampled <- state$held <- FALSE # whatever packages did while loading
   arguments <- c("R", paste0("--file=", script))
   prepend("commandArgs", bquote(return(if (trailingOnly) character() else .(arguments))))
-  keepers <- list(.rparity_keep = keep_output, .rparity_destination = keep_destination, .rparity_carry = keep_carried)
+  keepers <- list(
+    .rparity_keep = keep_output, .rparity_destination = keep_destination, .rparity_carry = keep_carried,
+    .rparity_printing = keep_printing
+  )
   list2env(keepers, .AutoloadEnv)
   NULL
 }
@@ -116,7 +119,7 @@ print_result <- function(site) {
 }
 
 # One string, because each element that crosses into Python has its price.
-effects <- function(has_printed) {
+effects <- function() {
   if (!state$is_long) uncompiled()
   step <- state$step
   changes <- variable_changes(c(character(), state$certain), c(character(), state$possible))
@@ -127,7 +130,7 @@ effects <- function(has_printed) {
   }
   # A package's function has printed numbers. Its value, if it gives one, stands for them.
   site <- state$unseen[[1]]
-  is_unexplained <- has_printed && !length(changes$assigned) && !keep_output(NA)
+  is_unexplained <- console$pieces > 0 && !length(changes$assigned) && !keep_output(NA)
   if (is_unexplained && length(site) && syntax$flows[[site]]$form != "plot") {
     value <- state$unseen[[2]]
     keep_output(site, if (is.null(value)) printed_text else value)

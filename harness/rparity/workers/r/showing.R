@@ -19,6 +19,7 @@ tap_each <- portable(function(site, arguments, settings) {
   arguments[names(arguments) %in% settings] <- NULL
   if (!is.null(keep)) for (value in arguments) keep(site, value)
 })
+tap_printing <- portable(function(site) if (!is.null(keep <- .AutoloadEnv$.rparity_printing)) keep(site))
 carry <- portable(function(text) if (is.null(keep <- .AutoloadEnv$.rparity_carry)) text else keep(text))
 
 is_formatted <- function(x) {
@@ -104,6 +105,7 @@ add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none
   expression <- paste(trimws(deparse(x, 200, nlines = 2)), collapse = " ")
   add_flow(
     action, name, at, reads, form, expression, if (is_summary) "summary" else manner, ...,
+    is_of_computed = is_summary && !is_selection(subject),
     summarised = if (is_summary && is_accessor(subject)) root_name(subject),
     may_be_label = !length(reads) || company != "none" && is_lookup(x)
   )
@@ -141,6 +143,7 @@ is_writer <- function(name) grepl(writers, name) && !name %in% printers
 value_positions <- function(x) {
   positions <- switch(callee(x),
     cat = , message = unnamed_arguments(x, text_settings),
+    capture.output = unnamed_arguments(x, c(text_settings, "type", "split")),
     save = , dump = which(names(x) == "")[-1],
     first_argument(x)
   )
@@ -160,7 +163,8 @@ destination_position <- function(x, values) {
 # A printer or a writer with its taps, or NULL for any other call.
 tap_output <- function(x, at) {
   name <- callee(unpiped(x))
-  if (!is_writer(name) && !name %in% printers || name %in% syntax$own) return(NULL)
+  is_captured <- name == "capture.output" && "file" %in% names(unpiped(x))
+  if (!is_writer(name) && !name %in% printers && !is_captured || name %in% syntax$own) return(NULL)
   if (callee(x) %in% pipes) return(tap_piped(x, at))
   values <- value_positions(x)
   destination <- destination_position(x, values)
@@ -199,6 +203,20 @@ tap_piped <- function(x, at) {
 fed_by <- function(x, at) {
   at$control <- c(at$control, variables_in(x[[2]]))
   at
+}
+
+# A call whose value is dropped, in a block or a loop, where nothing else would show that it printed.
+tap_dropped <- function(x, at) {
+  is_plain_call <- grepl("^[[:alpha:]]", callee(x)) && !callee(x) %in% c(structural, syntax$own, "break", "next")
+  if (!is_plain_call || form_at(x, is_shown = TRUE) != "computed") return(x)
+  reads <- variables_in(x)
+  at$is_local <- TRUE # so that it is no flow of the statement's unless it prints
+  site <- add_flow("shown", "", at, reads, "computed", trimws(deparse(x, 200, nlines = 1)))
+  bquote({
+    .(tap_printing)(NULL)
+    .(x)
+    .(tap_printing)(.(site))
+  })
 }
 
 # print, in lapply(results, print)

@@ -112,13 +112,14 @@ tap_statement <- function(x, twin, at) {
 }
 
 # An expression that stands as a statement. If it does nothing that is followed, its value is dropped.
-act <- function(x, twin, at) {
+# `is_last` says that it gives the value of what it is in.
+act <- function(x, twin, at, is_last = TRUE) {
   count <- length(syntax$flows)
+  if (!is_last && callee(x) %in% c("{", "if")) at$dropped <- x
   code <- walk(x, twin, at)
-  if (length(syntax$flows) == count && is.call(x) && !at$is_local) {
-    add_flow("dropped", "", at, variables_in(x), form_at(x, is_shown = TRUE))
-  }
-  code
+  if (length(syntax$flows) > count || !is.call(x)) return(code)
+  if (!at$is_local) add_flow("dropped", "", at, variables_in(x), form_at(x, is_shown = TRUE))
+  if (is_last) code else tap_dropped(code, at)
 }
 
 walk <- function(x, twin, at) {
@@ -128,7 +129,7 @@ walk <- function(x, twin, at) {
   if (name %in% quoters) return(x)
   if (!name %in% assigners) {
     used <- all.names(x)
-    if (!any(used %in% structural) && !any(grepl(writers, used))) return(note_literals(x))
+    if (!any(used %in% c(structural, "capture.output")) && !any(grepl(writers, used))) return(note_literals(x))
   }
   if (length(twin) != length(x) || callee(twin) != name) twin <- x
   if (name %in% assigners) return(walk_assignment(x, twin, at))
@@ -155,12 +156,16 @@ note_literals <- function(x) {
 
 walk_block <- function(x, twin, at) {
   references <- attr(twin, "srcref")
-  for (i in seq_along(x)[-1]) x[i] <- list(act(x[[i]], twin[[i]], located(at, references[[i]])))
+  is_used <- !identical(x, at$dropped)
+  for (i in seq_along(x)[-1]) {
+    x[i] <- list(act(x[[i]], twin[[i]], located(at, references[[i]]), is_last = is_used && i == length(x)))
+  }
   x
 }
 
 walk_control <- function(x, twin, at) {
   name <- callee(x)
+  is_used <- name == "if" && !identical(x, at$dropped)
   condition <- switch(name, "for" = 3L, "repeat" = 0L, 2L)
   if (condition) {
     at$control <- c(at$control, variables_in(x[[condition]]))
@@ -177,7 +182,7 @@ walk_control <- function(x, twin, at) {
   }
   if (name != "if") at$role <- "looped"
   at$certain <- FALSE
-  for (i in seq(max(condition, 1L) + 1L, length(x))) x[i] <- list(act(x[[i]], twin[[i]], at))
+  for (i in seq(max(condition, 1L) + 1L, length(x))) x[i] <- list(act(x[[i]], twin[[i]], at, is_last = is_used))
   x
 }
 
