@@ -27,6 +27,7 @@ GROUPS: dict[str, Group] = {
     "experiments": processes.experiments,
     "gate": harness.gate,
     "check": harness.checks,
+    "load": harness.loads,
     "seeds": seeds.seeds,
     "probe": probes.probes,
     "import": processes.imports,

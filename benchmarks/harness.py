@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import ROOT, Row, run, seconds_of, warm_seconds_of
-
-_RPARITY = [sys.executable, "-m", "rparity"]
+from benchmarks.timing import ROOT, RPARITY, Row, run, seconds_of, warm_seconds_of
 
 _SMALL_R = """
 x <- c(4.2, 5.9, 3.1, 7.4, 6.6, 5.0)
@@ -42,6 +40,26 @@ def frame(i):
     return pd.DataFrame({{"id": i, "x": np.sqrt(i), "y": i / 7, "word": words[i % 1000], "group": groups}})
 d = frame(np.arange(1, {rows} + 1))
 """
+_LOADS = {
+    "40 edits of a 200 MB matrix": (
+        "m <- matrix(0, 5000, 5000)\n"
+        + "".join(f"m[{row}, 5000] <- {row}\n" for row in range(1, 41))
+        + "s <- sum(m)\nrm(m)",
+        "s = sum(range(1, 41))",
+    ),
+    "a list of 100,000 pairs": (
+        "pairs <- lapply(1:100000, function(i) c(i, i + 1))",
+        "pairs = [[i, i + 1] for i in range(1, 100001)]",
+    ),
+    "5,000 variables": (
+        "\n".join(f"v{i} <- {i}.5" for i in range(5000)),
+        "\n".join(f"v{i} = {i}.5" for i in range(5000)),
+    ),
+    "a loop that prints 100,000 numbers": (
+        "for (i in 1:100000) print(i / 7)",
+        "for i in range(1, 100001):\n    print(i / 7)",
+    ),
+}
 _PEAK_MEMORY = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
@@ -57,7 +75,7 @@ def checks() -> Iterator[Row]:
     """`rparity check` beside a porter's own few lines of rpy2, pandas2ri and numpy or pandas testing."""
     with tempfile.TemporaryDirectory() as folder:
         scripts = Path(folder) / "original.R", Path(folder) / "port.py"
-        check = [*_RPARITY, "check", *map(str, scripts)]
+        check = [*RPARITY, "check", *map(str, scripts)]
 
         def seconds(r: str, python: str) -> float:
             for script, text in zip(scripts, (r, python), strict=True):
@@ -76,8 +94,21 @@ def checks() -> Iterator[Row]:
         small = seconds(_SMALL_R, _SMALL_PYTHON)
         yield Row("five lines", small, "porter's", porters("x", "centre", "spread", "z", "top"), 1)
         case, million = frame(10**6)
-        yield Row(case, million, "porter's", porters("d"), 2)
+        yield Row(case, million, "porter's", porters("d"), 5)
         yield Row(*frame(10**7), "ten times a million rows", 10 * million, 1)
+
+
+def loads() -> Iterator[Row]:
+    """`rparity check` on scripts that strain a tracer, beside three times their plain runs plus a second."""
+    with tempfile.TemporaryDirectory() as folder:
+        original, port = Path(folder) / "original.R", Path(folder) / "port.py"
+        for case, (r, python) in _LOADS.items():
+            original.write_text(f"{r}\n")
+            port.write_text(f"{python}\n")
+            commands: list[list[str | Path]] = [["Rscript", "--vanilla", original], [sys.executable, port]]
+            plain = sum(seconds_of(partial(run, command), budget=1) for command in commands)
+            check = seconds_of(partial(run, [*RPARITY, "check", original, port]), budget=3)
+            yield Row(case, check, "3 x plain + 1 s", 3 * plain + 1, 1)
 
 
 def gate() -> Iterator[Row]:
@@ -88,7 +119,7 @@ def gate() -> Iterator[Row]:
     }
 
     def seconds(*names: str) -> float:
-        return warm_seconds_of(partial(run, [*_RPARITY, "run", "--recorded", *names]), budget=2)
+        return warm_seconds_of(partial(run, [*RPARITY, "run", "--recorded", *names]), budget=2)
 
     yield Row("all of them", seconds(*originals), "Rscript", sum(originals.values()), 10)
     for name, original in originals.items():

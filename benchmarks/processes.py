@@ -1,5 +1,6 @@
 """Whole processes, from start-up to exit."""
 
+import json
 import shutil
 import sys
 import tempfile
@@ -9,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.first_call import CALLS
-from benchmarks.timing import ROOT, Row, run, seconds_of, warm_seconds_of
+from benchmarks.timing import ROOT, RPARITY, Row, run, seconds_of, warm_seconds_of
 
 _EXPERIMENT_TARGETS = {"simulated_ensembles": 10, "credit_caret_forest": 20, "credit_caret_c50": 5}
 
@@ -28,11 +29,16 @@ print(tail(randomForest::randomForest(y ~ ., data)$mse, 1))
 
 
 def experiments() -> Iterator[Row]:
-    """Each port beside its R original, as whole processes. The port has every core."""
-    for name, target in _EXPERIMENT_TARGETS.items():
-        port = warm_seconds_of(partial(run, [sys.executable, f"python_impl/ports/{name}.py"]), budget=4)
-        original = seconds_of(partial(run, ["Rscript", "--vanilla", f"r_scripts/{name}.R"]))
-        yield Row(name, port, "Rscript", original, target)
+    """`rparity bench`: each port beside its R original, as whole processes. The port has every core."""
+    with tempfile.TemporaryDirectory() as folder:
+        result = Path(folder, "result.json")
+        run([*RPARITY, "bench", *_EXPERIMENT_TARGETS, "--json", result])
+        measured = json.loads(result.read_text())["experiments"]
+    for name, bench in ((each["name"], each["bench"]) for each in measured):
+        case = f"{name} (95% interval {bench['low']:.1f} to {bench['high']:.1f})"
+        yield Row(
+            case, bench["python"]["seconds"], "Rscript", bench["r"]["seconds"], _EXPERIMENT_TARGETS[name]
+        )
 
 
 def first_runs() -> Iterator[Row]:

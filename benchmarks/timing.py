@@ -3,6 +3,7 @@
 import math
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from threadpoolctl import threadpool_limits
 import rexact
 
 ROOT = Path(__file__).parent.parent
+RPARITY = [sys.executable, "-m", "rparity"]
 
 _clock: ContextVar[Callable[[], float]] = ContextVar("clock", default=time.perf_counter)
 

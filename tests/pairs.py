@@ -74,7 +74,7 @@ class Project:
         self.write(name, content.replace(old.encode(), new.encode(), 1))
 
     def rparity(self, *arguments):
-        judges = arguments[0] in ("check", "run", "probe")
+        judges = arguments[0] in ("check", "run", "probe", "bench")
         self._json.unlink(missing_ok=True)
         output = io.StringIO()
         with (

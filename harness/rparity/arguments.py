@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+import math
 from pathlib import Path
 
 import rparity
@@ -9,6 +10,8 @@ from rparity.config.model import SAMPLE_KINDS, Experiment
 from rparity.errors import ConfigError
 from rparity.rules import UP_TO, Rule, Tolerance
 
+_SCRIPT_SUFFIXES = (".r", ".py", ".rmd", ".qmd", ".ipynb")
+_NO_KEYS = ("command", "config", "json", "out", "all", "up_to", "experiments", "repeats")
 _STATUS = "Exit status: 0 parity, 1 a difference, 2 could not judge. Scripts run with your own rights."
 
 
@@ -25,6 +28,7 @@ def parser() -> argparse.ArgumentParser:
     check = command("check", "compare two scripts, with no configuration")
     run = command("run", "run the experiments and probe the functions of rparity.toml")
     probe = command("probe", "find the calls on which a ported function differs from R's")
+    bench = command("bench", "check a port, then measure how much faster it is than R")
     record = command("record", "store R's answers, so that `run --recorded` needs no R")
     init = command("init", "add two scripts to rparity.toml")
     doctor = command("doctor", "say what the set-up lacks, and how to get it")
@@ -35,19 +39,22 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("python", metavar="PORT", type=Path, help="a Python script, or such a document")
     for each in (run, record):
         each.add_argument("experiments", nargs="*", metavar="NAME", help="default: all but the slow ones")
-    for each in (run, probe, record, init, doctor):
+    for each in (run, probe, bench, record, init, doctor):
         each.add_argument(
             "--config", metavar="FILE", type=Path, default=Path("rparity.toml"), help="default: %(default)s"
         )
     for each in (run, probe):
         each.add_argument("--recorded", action="store_true", help="take R's answers from the recordings")
     _add_probe_settings(probe)
-    for each in (check, init):
-        _add_settings(each)
-    for each in (check, run, probe):
+    _add_bench_settings(bench)
+    for each in (bench, init):
         each.add_argument(
-            "--all", action="store_true", help="show every difference in full, not only the first"
+            "--min-speedup", metavar="X", type=float, help="bench fails unless the port is X times as fast"
         )
+    for each in (check, bench, init):
+        _add_settings(each)
+    for each in (check, run, probe, bench):
+        each.add_argument("--all", action="store_true", help="show every value, note and difference in full")
         each.add_argument(
             "--out", metavar="DIR", type=Path, help="write Markdown, HTML, JSON and JUnit reports"
         )
@@ -102,6 +109,31 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
     _add_interpreter(command)
 
 
+def _add_bench_settings(command: argparse.ArgumentParser) -> None:
+    command.usage = "%(prog)s ORIGINAL PORT [options]\n       %(prog)s [EXPERIMENT ...] [--min-speedup X]"
+    add = command.add_argument
+    add("experiments", nargs="*", metavar="NAME", help="two scripts, or experiments of rparity.toml")
+    add("--repeats", metavar="N", type=int, help="runs of each side after its first (default: 3 to 20)")
+
+
+def bench_settings_of(arguments: argparse.Namespace) -> dict[str, object] | None:
+    """The keys of an experiment, or None if `bench` names those of rparity.toml."""
+    if arguments.repeats is not None and arguments.repeats < 2:
+        raise ConfigError("--repeats must be 2 or more, for an interval.")
+    if not 0 <= (arguments.min_speedup or 0) < math.inf:
+        raise ConfigError("--min-speedup must be a number, 0 or more.")
+    paths = list(map(Path, arguments.experiments))
+    if any(path.suffix.lower() in _SCRIPT_SUFFIXES for path in paths):
+        if len(paths) != 2:
+            raise ConfigError("give the R original, then the Python port.")
+        return settings_of(argparse.Namespace(**vars(arguments), r=paths[0], python=paths[1]))
+    if keys := [key for key in _keys_of(arguments) if key != "min_speedup"]:
+        raise ConfigError(
+            f"these options go with ORIGINAL PORT. Otherwise set {' and '.join(keys)} in rparity.toml."
+        )
+    return None
+
+
 def _add_probe_settings(command: argparse.ArgumentParser) -> None:
     command.usage = "%(prog)s R_FUNCTION PY_FUNCTION [options]\n       %(prog)s [NAME ...] [--recorded]"
     add = command.add_argument
@@ -154,10 +186,14 @@ def settings_of(arguments: argparse.Namespace) -> dict[str, object]:
     """The options of `check` and `init` are the keys of an experiment."""
     if arguments.r.suffix.lower() == ".py" or arguments.python.suffix.lower() == ".r":
         raise ConfigError("give the R original first, then the Python port.")
+    return _keys_of(arguments)
+
+
+def _keys_of(arguments: argparse.Namespace) -> dict[str, object]:
     settings: dict[str, object] = {
         key: str(value) if isinstance(value, Path) else value
         for key, value in vars(arguments).items()
-        if value is not None and key not in ("command", "config", "json", "out", "all", "up_to")
+        if value is not None and key not in _NO_KEYS
     }
     up_to: dict[str, list[str]] = {}
     for text in arguments.up_to or ():

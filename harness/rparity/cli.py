@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rparity.arguments import parser, probe_settings_of, settings_of
-from rparity.config.experiments import Entry, experiment_from, load_entries, select
+from rparity.arguments import bench_settings_of, parser, probe_settings_of, settings_of
+from rparity.config.experiments import Entry, experiment_from, load_entries, load_experiments, select
 from rparity.config.functions import Function, function_from
 from rparity.config.model import Experiment
+from rparity.config.project import project_of
 from rparity.errors import message_of
 from rparity.pipeline import record_entries, run_entries
 from rparity.result import EXIT_STATUS, Result
@@ -26,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         "check": _judge,
         "run": _judge,
         "probe": _judge,
+        "bench": _judge,
         "record": _record,
         "init": _init,
         "doctor": _doctor,
@@ -53,19 +55,27 @@ def _judge(arguments: argparse.Namespace) -> int:
         chosen, others = _entries(arguments)
         result = run_entries(chosen, getattr(arguments, "recorded", False), show_progress=True)
         result = replace(result, not_run=tuple(each.name for each in others))
+        if arguments.command == "bench":
+            from rparity.bench.speed import with_speeds
+
+            experiments = [each for each in chosen if isinstance(each, Experiment)]
+            result = with_speeds(result, experiments, arguments.repeats)
+        if arguments.out:
+            config = arguments.config if any(each.recording for each in chosen) else None
+            result = replace(result, project=project_of(config, arguments.out))
     except Exception as error:
         result = Result(errors=(message_of(error),))
 
+    from rparity.report.colour import coloured, takes_colour
     from rparity.report.json_result import render_json
     from rparity.report.terminal import render_terminal
 
     # The files are written even if nobody reads the terminal to the end.
     try:
-        print(
-            render_terminal(result, arguments.command == "run" or len(result.functions) > 1, arguments.all),
-            file=sys.stderr if result.errors else sys.stdout,
-            flush=True,
-        )
+        stream = sys.stderr if result.errors else sys.stdout
+        is_overview = arguments.command == "run" or len(result.experiments) + len(result.functions) > 1
+        text = render_terminal(result, is_overview, arguments.all)
+        print(coloured(text) if takes_colour(stream) else text, file=stream, flush=True)
     finally:
         if arguments.json:
             arguments.json.parent.mkdir(parents=True, exist_ok=True)
@@ -81,6 +91,8 @@ def _entries(arguments: argparse.Namespace) -> tuple[list[Entry], list[Entry]]:
     """Those that the command is about, and the rest of the configuration's."""
     if arguments.command == "check":
         return [_pair(arguments)], []
+    if arguments.command == "bench":
+        return _to_bench(arguments), []
     if arguments.command != "probe":
         entries = load_entries(arguments.config)
         chosen = select(entries, arguments.experiments)
@@ -90,6 +102,17 @@ def _entries(arguments: argparse.Namespace) -> tuple[list[Entry], list[Entry]]:
         entries = [entry for entry in load_entries(arguments.config) if isinstance(entry, Function)]
         chosen = select(entries, arguments.names, "function")
     return chosen, [entry for entry in entries if entry not in chosen]
+
+
+def _to_bench(arguments: argparse.Namespace) -> list[Entry]:
+    if settings := bench_settings_of(arguments):
+        return [experiment_from(settings, Path(arguments.experiments[0]).stem, Path.cwd())]
+    chosen = select(load_experiments(arguments.config), arguments.experiments)
+    if arguments.min_speedup is None:
+        return chosen
+    return [
+        replace(each, min_speedup=arguments.min_speedup) for each in chosen if isinstance(each, Experiment)
+    ]
 
 
 def _pair(arguments: argparse.Namespace) -> Experiment:

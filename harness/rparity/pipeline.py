@@ -102,6 +102,7 @@ def _run(experiment: Experiment, pool: Pool, recorded: bool) -> ExperimentResult
     r_script, port = (shown_path(script, experiment.root) for script in (experiment.r, experiment.python))
     sides = Side(r_script, recorded), Side(port)
     blank = ExperimentResult(experiment.name, *sides, experiment.title, experiment.notes, experiment.seeds)
+    blank = replace(blank, source=experiment.source)
     errors: list[str] = []
 
     def attempt(work: Callable[[], Outcome]) -> Outcome | None:

@@ -7,6 +7,7 @@ from typing import Literal
 Verdict = Literal["pass", "fail", "error"]
 EXIT_STATUS: Mapping[Verdict, int] = {"pass": 0, "fail": 1, "error": 2}
 
+CODE = "a function or module"  # why such a name is not compared
 DRAWS = "random draws"  # names the finding that the two sides draw differently
 
 
@@ -67,6 +68,9 @@ class ValueResult:
     follows: str = ""  # the earlier value that differs, if this one was computed from it
     is_independent: bool = False  # it differs, and was computed from no earlier value that does
     is_slight: bool = False  # it differs only in labels or in last digits
+    largest: float | None = None  # the largest relative difference, where elements were compared
+    is_statistical: bool = False  # judged by tests over seeds, not element by element
+    only_misses_published: bool = False  # R and Python agree, but not with the published number
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,40 @@ class Coverage:
 
 
 @dataclass(frozen=True)
+class StatementTime:
+    location: str
+    source: str  # its first line
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Timing:
+    """One script, run alone and untraced. In elapsed seconds; all but `first` are of the later runs."""
+
+    first: float
+    later: tuple[float, ...]
+    seconds: float  # their geometric mean
+    start_and_exit: float
+    peak_bytes: int | None
+    statements: tuple[StatementTime, ...]
+
+
+@dataclass(frozen=True)
+class Speed:
+    speedup: float  # R's time over the port's
+    low: float  # its 95% interval
+    high: float
+    r: Timing
+    python: Timing
+    machine: str
+    min_speedup: float = 0.0
+
+    @property
+    def is_too_slow(self) -> bool:
+        return self.speedup < self.min_speedup
+
+
+@dataclass(frozen=True)
 class ExperimentResult:
     name: str
     r: Side
@@ -132,12 +170,16 @@ class ExperimentResult:
     is_listed: bool = False  # the user chose the values
     left_out: tuple[NotCompared, ...] = ()  # R's results that were not asked for, ignored or borrowed
     only_python: tuple[str, ...] = ()  # what only the port shows, each with its place
+    source: str = ""  # where the analysis and its published numbers come from
+    speed: Speed | None = None  # only `bench` measures it, and only for a port that passes
 
     @property
     def verdict(self) -> Verdict:
         """A difference outranks a result that has no partner, but not a listed value that is missing."""
         if self.errors:
             return "error"
+        if self.speed and self.speed.is_too_slow:
+            return "fail"
         return (
             "fail"
             if self.first_divergence and not self.is_listed
@@ -206,11 +248,20 @@ class FunctionResult:
 
 
 @dataclass(frozen=True)
+class Project:
+    name: str = ""
+    description: str = ""
+    commit: str = ""
+    is_changed: bool = False  # tracked files differ from the commit
+
+
+@dataclass(frozen=True)
 class Result:
     experiments: tuple[ExperimentResult, ...] = ()
     errors: tuple[str, ...] = ()  # why nothing could be run, such as a mistake in rparity.toml
     not_run: tuple[str, ...] = ()  # the other experiments of the configuration
     functions: tuple[FunctionResult, ...] = ()
+    project: Project = Project()
 
     @property
     def verdict(self) -> Verdict:

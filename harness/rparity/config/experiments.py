@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rparity.config.functions import FUNCTION_KEYS, Function, read_function
 from rparity.config.model import MAX_SEEDS, SAMPLE_KINDS, CurveSpec, Experiment
+from rparity.config.project import read_project
 from rparity.config.rules import RULE_KEYS, VALUE_KEYS, read_request, read_rule, read_up_to
 from rparity.config.table import TomlTable, nearest
 from rparity.errors import ConfigError
@@ -29,7 +30,9 @@ _EXPERIMENT_KEYS = (
         "interpreter",
         "inputs",
         "slow",
+        "min_speedup",
         "title",
+        "source",
         "notes",
         "curves",
     ),
@@ -47,9 +50,10 @@ def load_entries(path: Path) -> list[Entry]:
         raise ConfigError(f"{path} does not exist. `rparity init ORIGINAL.R PORT.py` writes one.")
     try:
         top, root = (
-            TomlTable(tomllib.loads(read_text(path)), "", ("experiments", "functions")),
+            TomlTable(tomllib.loads(read_text(path)), "", ("project", "experiments", "functions")),
             path.absolute().parent,
         )
+        read_project(top, root)  # a mistake in it shows before anything runs
         experiments, functions = top.table("experiments"), top.table("functions")
         for name in functions.content.keys() & experiments.content.keys():
             raise ConfigError(f"{name} names both an experiment and a function.")
@@ -134,7 +138,9 @@ def _experiment(name: str, table: TomlTable, root: Path) -> Experiment:
         inputs=tuple(root / path for path in table.texts("inputs") if "://" not in path),
         declares_inputs="inputs" in table,
         slow=table.flag("slow"),
+        min_speedup=table.number("min_speedup", Experiment.min_speedup),
         title=table.text("title", ""),
+        source=table.text("source", "").strip(),
         notes=table.text("notes", "").strip(),
         curves=_curves(table),
     )

@@ -45,7 +45,9 @@ class Experiment:
     inputs: tuple[Path, ...] = ()
     declares_inputs: bool = False  # the user has said what R reads, even if that is no file
     slow: bool = False
+    min_speedup: float = 0.0  # `bench` fails below it
     title: str = ""
+    source: str = ""  # where the analysis and its published numbers come from
     notes: str = ""
     curves: tuple[CurveSpec, ...] = ()
     recording: Path | None = None  # the recording's folder; a pair from the command line has none

@@ -12,7 +12,7 @@ from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, s
 from rparity.judging.conditions import borrowing_remarks, shared_files, unmet_conditions
 from rparity.judging.figures import curve_of, points_of
 from rparity.judging.lineage import Lineage
-from rparity.judging.sides import shown_values
+from rparity.judging.sides import shown_values, told_apart
 from rparity.judging.value import Case, judge_value
 from rparity.pairing.listed import listed_match, select
 from rparity.pairing.outcome import Match
@@ -137,9 +137,8 @@ class Judge:
             value = self._lineage.placed(
                 value, case, match, may_inherit=len(cases) == 1 and match.by != "list"
             )
-        return replace(
-            value, points=points_of(case.comparison), is_result=match.is_result, paired_by=match.by
-        )
+        points = points_of(case.comparison, marks_differences=not value.is_statistical)
+        return replace(value, points=points, is_result=match.is_result, paired_by=match.by)
 
     def _is_drawn_apart(self, point: Checkpoint) -> bool:
         """Whether R's value rests on draws that the port neither borrows nor makes alike."""
@@ -184,7 +183,7 @@ class Judge:
             self.python, [(each.request.name, each.python) for each in matches if each.python]
         )
         return [
-            replace(each, r=r.get(each.name, Shown()), python=python.get(each.name, Shown()))
+            told_apart(replace(each, r=r.get(each.name, Shown()), python=python.get(each.name, Shown())))
             for each in values
         ]
 

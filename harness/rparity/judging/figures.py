@@ -22,7 +22,7 @@ def _thinned(count: int, most: int) -> Data:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
-def points_of(comparison: Comparison) -> Points | None:
+def points_of(comparison: Comparison, marks_differences: bool = True) -> Points | None:
     """For a value that is one array of numbers. A frame's columns have no common scale."""
     pairs = comparison.value_pairs
     if len(pairs) != 1 or pairs[0].r.data.size < 2 or not (is_real(pairs[0].r) and is_real(pairs[0].python)):
@@ -30,7 +30,7 @@ def points_of(comparison: Comparison) -> Points | None:
     pair = pairs[0]
     chosen = _thinned(pair.r.data.size, _MOST_POINTS)
     wrong = np.empty(0, int)
-    for difference in comparison.differences:
+    for difference in comparison.differences if marks_differences else ():
         if difference.pair is pair:
             wrong = difference.positions
             chosen = np.union1d(chosen, wrong[np.argsort(difference.sizes)[-_MOST_FAILING_POINTS:]])

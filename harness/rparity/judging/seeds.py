@@ -60,6 +60,7 @@ def _equivalence(cases: Sequence[Case], unfixed: str | None, drawn_apart: bool) 
         tolerance=tolerance,
         reason=rule.reason,
         details=tuple(_finding(test, rule, len(cases)) for test in shown),
+        is_statistical=True,
         hints=() if passes else tuple(_hints(shown, rule)),
     )
 

@@ -1,9 +1,10 @@
 """How each side ran, and where its values came from."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rparity.pairing.results import shown_variables
-from rparity.result import Shown, Side
+from rparity.result import Shown, Side, ValueResult
 from rparity.trace import Event, Trace
 from rparity.values.display import describe
 from rparity.values.model import single_number
@@ -18,6 +19,21 @@ def side_of(blank: Side, runs: Sequence[Trace] | None) -> Side:
     return Side(
         blank.script, blank.recorded, seconds, trace.peak_bytes, trace.versions, trace.setting, trace.warnings
     )
+
+
+def told_apart(value: ValueResult) -> ValueResult:
+    """Two numbers that fail get the digits that show it, where the usual ten are the same."""
+    r, python = value.r, value.python
+    if (
+        value.verdict != "fail"
+        or r.text != python.text
+        or r.number is None
+        or python.number in (None, r.number)
+    ):
+        return value
+    pairs = ((f"{r.number:.{digits}g}", f"{python.number:.{digits}g}") for digits in range(11, 18))
+    texts = next((pair for pair in pairs if pair[0] != pair[1]), (str(r.number), str(python.number)))
+    return replace(value, r=replace(r, text=texts[0]), python=replace(python, text=texts[1]))
 
 
 def shown_values(trace: Trace, observations: Iterable[tuple[str, Event]]) -> dict[str, Shown]:

@@ -85,6 +85,7 @@ def against_each_other(case: Case) -> ValueResult:
         difference=difference_of(comparison),
         tolerance=", up to ".join([str(rule.tolerance), *sorted(rule.up_to)]),
         reason=rule.reason,
+        largest=None if comparison.mismatches else comparison.largest,
         notes=tuple(filter(None, [merged_gaps(comparison), *tolerance_notes(comparison)])),
     )
     if comparison.differs:
@@ -115,6 +116,7 @@ def against_published(case: Case, result: ValueResult) -> ValueResult:
         reference=reference.printed,
         tolerance=result.tolerance + (f"; published: {' or '.join(bounds)}" if bounds else ""),
         details=(*result.details, *missed),
+        only_misses_published=bool(missed) and result.verdict == "pass",
     )
 
 

@@ -18,14 +18,14 @@ from rparity.pairing.regrouping import pair_regrouped
 from rparity.pairing.results import find_results, names_of, shown_variables, subject_of
 from rparity.pairing.search import Search
 from rparity.pairing.strays import strays
-from rparity.result import NotCompared
+from rparity.result import CODE, NotCompared
 from rparity.rules import Request, Rule, Selector
 from rparity.trace import Event, Trace
 from rparity.values.display import describe
 from rparity.values.model import Model, Opaque, Value, core_of, single_number
 from rparity.values.names import python_name
 
-_NEVER_COMPARED = {"code": "a function or module", "counter": "a loop counter"}
+_NEVER_COMPARED = {"code": CODE, "counter": "a loop counter"}
 _MOST_SUGGESTED = 50
 
 

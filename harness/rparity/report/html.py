@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rparity.report import probes, scatter, tables, wording
+from rparity.report import probes, scatter, speed, tables, wording
 from rparity.report.figures import Drawing
 from rparity.result import Result
 
@@ -23,7 +23,7 @@ def render_html(result: Result, figures: Sequence[Sequence[Drawing]]) -> str:
         keep_trailing_newline=True,
     )
     environment.globals.update(
-        wording=wording, probes=probes, tables=tables, scatter=scatter, longest=_longest
+        wording=wording, probes=probes, tables=tables, scatter=scatter, speed=speed, longest=_longest
     )
     environment.filters["data_url"] = _data_url
     page = environment.get_template("page.html.jinja").render(result=result, figures=figures)

@@ -37,6 +37,8 @@ def _experiment(experiment: ExperimentResult) -> dict[str, object]:
         "remarks": experiment.remarks,
         "runs": experiment.runs,
         "same_draws": experiment.same_draws,
+        "speedup": experiment.speed and experiment.speed.speedup,
+        "bench": experiment.speed and asdict(experiment.speed),
         "r": asdict(experiment.r),
         "python": asdict(experiment.python),
     }

@@ -42,6 +42,9 @@ def _suite(experiment: ExperimentResult) -> Element:
         _add_errors(suite, "(experiment)", errors)
     for value in experiment.values:
         _add_value(suite, experiment, value)
+    if speed := experiment.speed:
+        case = _add_case(suite, "(speed)", speed.python.seconds)
+        SubElement(case, "failure" if speed.is_too_slow else "system-out").text = wording.speedup(speed)
     for left in experiment.left_out:
         SubElement(_add_case(suite, left.name, None), "skipped", message=left.why)
     SubElement(suite, "system-out").text = wording.coverage([experiment])

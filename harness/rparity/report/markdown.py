@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tabulate import tabulate
 
-from rparity.report import probes, tables, wording
+from rparity.report import probes, speed, tables, wording
 from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 
 _MARKUP = re.compile(
@@ -31,12 +31,17 @@ def render_markdown(result: Result, figures: Sequence[Mapping[str, str]]) -> str
 
 
 def _opening(result: Result) -> Iterator[str]:
-    yield f"# {wording.TITLES[result.verdict]}"
+    yield f"# {wording.title(result)}"
+    yield _text(wording.subject(result))
+    yield from map(_text, wording.paragraphs(result.project.description))
     yield wording.summary(result)
     yield from map(_fenced, wording.run_errors(result))
-    if result.experiments:
-        yield _table(tables.experiments(result))
-        yield wording.timing_caveat(result.experiments)
+    yield _table(tables.experiments(result))
+    yield _table(tables.functions(result))
+    yield "\n".join(
+        _note(wording.Note("Source", tuple(names), source))
+        for source, names in wording.sources(result).items()
+    )
 
 
 def _experiment(experiment: ExperimentResult, images: Mapping[str, str]) -> Iterator[str]:
@@ -53,6 +58,9 @@ def _experiment(experiment: ExperimentResult, images: Mapping[str, str]) -> Iter
         yield from _finding(experiment, *findings[0])
         others = [block for finding in findings[1:] for block in _finding(experiment, *finding)]
         yield from _folded(f"{wording.counted(len(findings) - 1, 'more value')} did not pass", others)
+    if experiment.speed:
+        yield f"The port is {wording.speedup(experiment.speed)}. {_text(speed.method(experiment.speed))}"
+        yield from map(_table, speed.all_tables(experiment.speed))
     yield _table(tables.values(experiment))
     yield "\n".join(map(_note, wording.notes(experiment)))
     yield "\n".join(f"![{_text(description)}]({path})" for path, description in images.items())
@@ -112,7 +120,7 @@ def _tabulated(headings: list[str], alignments: list[str], rows: list[list[str]]
 def _cell(column: tables.Column, text: str) -> str:
     if column.kind == "verdict":
         return text if text == "pass" else f"**{text}**"
-    if column.kind == "experiment":
+    if column.kind in ("experiment", "function"):
         anchor = re.sub(r"[^\w-]", "", _one_line(text).lower().replace(" ", "-"))  # GitHub's, for a heading
         return f"[{_text(text)}](#{anchor})"
     return _code(text) if column.kind == "name" else _text(text)

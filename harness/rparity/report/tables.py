@@ -1,15 +1,16 @@
 """The tables that the Markdown and HTML reports share, as plain text for each format to mark up."""
 
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple
 
-from rparity.report import wording
-from rparity.result import ExperimentResult, Result, Side, ValueResult
+from rparity.report import probes, wording
+from rparity.result import ExperimentResult, Result, ValueResult
 
 
 class Column(NamedTuple):
     heading: str
-    kind: Literal["experiment", "name", "text", "number", "verdict"] = "number"
+    kind: Literal["experiment", "function", "name", "text", "number", "verdict"] = "number"
 
 
 class Table(NamedTuple):
@@ -26,21 +27,28 @@ def experiments(result: Result) -> Table:
     columns = [
         Column("Experiment", "experiment"),
         Column("Results", "text"),
-        Column("First divergence", "name"),
-        Column("R time"),
-        Column("Python time"),
+        Column("How close", "text"),
+        Column("Speed", "text"),
         _VERDICT,
     ]
     rows = (
         [
             experiment.name,
             wording.coverage([experiment]).removesuffix(".") if experiment.values else "",
-            experiment.first_divergence.name if experiment.first_divergence else "",
-            _whole_time(experiment.r),
-            _whole_time(experiment.python),
+            wording.closeness(experiment),
+            wording.speedup(experiment.speed),
             experiment.verdict,
         ]
         for experiment in result.experiments
+    )
+    return _without_empty_columns(columns, rows)
+
+
+def functions(result: Result) -> Table:
+    columns = [Column("Function", "function"), Column("In R", "name"), Column("Calls", "text"), _VERDICT]
+    rows = (
+        [each.name, each.r, "" if each.errors else probes.summary(each), each.verdict]
+        for each in result.functions
     )
     return _without_empty_columns(columns, rows)
 
@@ -58,7 +66,7 @@ def headline_numbers(result: Result) -> Table:
 def values(experiment: ExperimentResult) -> Table:
     columns = [_VALUE, *_NUMBERS, Column("Difference"), Column("Tolerance"), _VERDICT]
     rows = (
-        [value.name, *_numbers(value), value.difference, value.tolerance, wording.outcome(value)]
+        [value.name, *_numbers(value), wording.difference(value), value.tolerance, wording.outcome(value)]
         for value in experiment.values
     )
     return _without_empty_columns(columns, rows)
@@ -88,12 +96,9 @@ def _time(name: str, r: float | None, python: float | None) -> Cost:
     return Cost(name, (r, python), (wording.duration(r), wording.duration(python)))
 
 
-def _whole_time(side: Side) -> str:
-    time = wording.duration(side.seconds)
-    return f"{time} (recorded)" if time and side.recorded else time
-
-
 def _numbers(value: ValueResult) -> list[str]:
+    if value.is_statistical and (runs := value.distribution):
+        return [wording.published(value), *(f"mean {fmean(side):.7g}" for side in (runs.r, runs.python))]
     return [wording.published(value), value.r.text, value.python.text]
 
 

@@ -3,27 +3,48 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rparity.report import probes, tables, wording
-from rparity.result import ExperimentResult, Result, ValueResult
+from rparity.report import probes, speed, tables, wording
+from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 from rparity.values.display import shorten, some
 
 _INDENT = " " * 6
 _MOST_FINDINGS = 25
+_WARNINGS = ("Accepted difference", "Remark")  # the notes that qualify a pass
+_REASSURANCE = "The random streams end in the same state"
 
 
-def render_terminal(result: Result, with_tables: bool, in_full: bool) -> str:
-    """With tables every value gets a row; without, those that pass get one line between them."""
-    blocks = [f"error: {error}" for error in result.errors]
+def render_terminal(result: Result, is_overview: bool, in_full: bool) -> str:
+    """An overview gives what passes one line, unless `in_full` asks for a row for every value."""
+    blocks = [[f"error: {error}"] for error in result.errors]
+    passes = []
+    width = max((len(each.name) for each in (*result.experiments, *result.functions)), default=0)
     for experiment in result.experiments:
-        heading = [f"== {experiment.name}: {experiment.verdict}"] if with_tables else []
-        blocks.append("\n".join([*heading, *_experiment(experiment, with_tables, in_full)]))
+        if is_overview and not in_full and experiment.verdict == "pass" and not experiment.speed:
+            passes.append(f"ok    {experiment.name:{width}}  {_in_brief(experiment)}")
+            passes += [_INDENT + line for line in _notes(experiment, only=_WARNINGS)]
+        else:
+            heading = [f"== {experiment.name}: {experiment.verdict}"] if is_overview else []
+            blocks.append([*heading, *_experiment(experiment, is_overview, in_full)])
     for function in result.functions:
-        heading = [f"== {function.name}: {function.verdict}"] if with_tables else []
-        counts = [probes.summary(function)] if with_tables and not function.errors else []
-        blocks.append("\n".join([*heading, *probes.lines(function, in_full), *counts]))
+        if is_overview and not in_full and function.verdict == "pass":
+            passes.append(f"ok    {function.name:{width}}  {probes.summary(function)}")
+        else:
+            blocks.append(list(_function(function, is_overview, in_full)))
     if result.experiments or result.functions:
-        blocks.append(f"{wording.TITLES[result.verdict]}. {wording.summary(result)}")
-    return wording.legible("\n\n".join(filter(None, blocks)))
+        blocks.append([f"{wording.title(result)}. {wording.summary(result)}"])
+    return wording.legible("\n\n".join("\n".join(block) for block in (passes, *blocks) if block))
+
+
+def _in_brief(experiment: ExperimentResult) -> str:
+    return f"{wording.coverage([experiment]).removesuffix('.')} ({wording.closeness(experiment)})"
+
+
+def _function(function: FunctionResult, is_overview: bool, in_full: bool) -> Iterator[str]:
+    if is_overview:
+        yield f"== {function.name}: {function.verdict}"
+    yield from probes.lines(function, in_full)
+    if is_overview and not function.errors:
+        yield probes.summary(function)
 
 
 def explanation(value: ValueResult) -> list[str]:
@@ -45,15 +66,29 @@ def finding(experiment: ExperimentResult, value: ValueResult, quotes: bool = Tru
     yield from (_INDENT + line for line in explanation(value))
 
 
-def _experiment(experiment: ExperimentResult, table: bool, in_full: bool) -> Iterator[str]:
+def _experiment(experiment: ExperimentResult, is_overview: bool, in_full: bool) -> Iterator[str]:
     yield from (f"error: {error}" for error in experiment.errors)
     yield from _findings(experiment, in_full)
     passed = [value.name for value in experiment.values if value.verdict == "pass"]
-    if table and experiment.values:
-        yield _table(experiment)
+    if is_overview and in_full and experiment.values:
+        columns, rows = tables.values(experiment)
+        yield _table(
+            tables.Table(columns, [[name, *(shorten(cell, 32) for cell in rest)] for name, *rest in rows])
+        )
     elif passed:
         yield f"ok    {some(passed, most=40)}"
+    yield from _notes(experiment)
+    if experiment.speed:
+        yield from (f"\n{_table(table)}" for table in speed.all_tables(experiment.speed, in_full))
+        yield f"\n{speed.method(experiment.speed)}"
+        if is_overview:
+            yield f"The port is {wording.speedup(experiment.speed)}."
+
+
+def _notes(experiment: ExperimentResult, only: tuple[str, ...] = ()) -> Iterator[str]:
     for label, names, text in wording.notes(experiment):
+        if only and (label not in only or text.startswith(_REASSURANCE)):
+            continue
         if label in ("Not compared", "Results left out"):
             yield f"{label.lower()}: {some(names, most=20)} ({text})"
         else:
@@ -76,9 +111,7 @@ def _findings(experiment: ExperimentResult, in_full: bool) -> Iterator[str]:
         yield f"... and {len(findings) - _MOST_FINDINGS:,} more; --all shows them."
 
 
-def _table(experiment: ExperimentResult) -> str:
+def _table(table: tables.Table) -> str:
     from tabulate import tabulate
 
-    table = tables.values(experiment)
-    cells = [[name, *(shorten(cell, 32) for cell in rest)] for name, *rest in table.rows]
-    return tabulate(cells, [column.heading for column in table.columns], disable_numparse=True)
+    return tabulate(table.rows, [column.heading for column in table.columns], disable_numparse=True)

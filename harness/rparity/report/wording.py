@@ -1,16 +1,18 @@
 """The phrases that every written report shares. All of them are plain text."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rparity.report import probes
-from rparity.result import DRAWS, ExperimentResult, Result, Shown, Side, ValueResult, Verdict
+from rparity.result import CODE, DRAWS, ExperimentResult, Result, Shown, Side, Speed, ValueResult, Verdict
 from rparity.values.display import some
 
 TITLES: Mapping[Verdict, str] = {"pass": "Parity holds", "fail": "Parity fails", "error": "Could not judge"}
 NOTHING_COMPARED = "Nothing was compared."
+_OFF_PUBLISHED = "Both sides miss the published number"
 INSTANT = 0.001  # seconds
 
 # What UTF-8 or XML cannot hold, what has no glyph, and what would reverse the text after it.
@@ -106,6 +108,65 @@ def coverage(experiments: Sequence[ExperimentResult]) -> str:
     return "; ".join(parts) + "."
 
 
+def title(result: Result) -> str:
+    failing = [each for each in result.experiments if each.verdict == "fail"]
+    is_speed_alone = all(each.speed for each in failing) and all(
+        each.verdict == "pass" for each in result.functions
+    )
+    return "Too slow" if result.verdict == "fail" and is_speed_alone else TITLES[result.verdict]
+
+
+def subject(result: Result) -> str:
+    project = result.project
+    commit = f" at commit {project.commit}" if project.commit else ""
+    return f"{project.name}{commit}{', with uncommitted changes' * project.is_changed}"
+
+
+def sources(result: Result) -> dict[str, list[str]]:
+    """Each source, with the experiments that come from it."""
+    named: dict[str, list[str]] = {}
+    for experiment in result.experiments:
+        if experiment.source:
+            named.setdefault(" ".join(experiment.source.split()), []).append(experiment.name)
+    return named
+
+
+def closeness(experiment: ExperimentResult) -> str:
+    """What kind of agreement a pass stands for, or where a failure starts."""
+    if first := experiment.first_divergence:
+        if first.only_misses_published:
+            return f"R and Python agree on {first.name}, but miss the published number"
+        return f"first diverges at {first.name}"
+    if (
+        experiment.errors
+        or not experiment.values
+        or any(each.verdict != "pass" for each in experiment.values)
+    ):
+        return "could not be judged"
+    largest = max(value.largest or 0 for value in experiment.values)
+    if any(value.is_statistical for value in experiment.values):
+        found = f"equivalent over {experiment.runs} seeds"
+    elif math.isinf(largest):
+        found = "within the tolerance that was set"
+    else:
+        found = f"relative difference up to {largest:.2g}" if largest else "no difference"
+    forgiven = {
+        kind for value in experiment.values for kind in value.tolerance.split(";")[0].split(", up to ")[1:]
+    }
+    found += f", up to {' and '.join(sorted(forgiven))}" if forgiven else ""
+    return found + ", given the same draws" * experiment.same_draws
+
+
+def speedup(speed: Speed | None) -> str:
+    if speed is None:
+        return ""
+    ratio, low, high = (
+        f"{each:.3g}" if each < 100 else f"{each:,.0f}" for each in (speed.speedup, speed.low, speed.high)
+    )
+    short = f", below the required {speed.min_speedup:g}" if speed.is_too_slow else ""
+    return f"{ratio} times as fast as R (95% interval {low} to {high}){short}"
+
+
 def summary(result: Result) -> str:
     sentences = [coverage(result.experiments)] if result.experiments or not result.functions else []
     if len(result.experiments) > 1:
@@ -121,6 +182,10 @@ def summary(result: Result) -> str:
     if given := [each.name for each in result.experiments if each.same_draws]:
         which = f" for {some(given)}" if len(result.experiments) > 1 else ""
         sentences.append(f"The verdict{which} holds given the same draws.")
+    if len(result.experiments) == 1 and (speed := result.experiments[0].speed):
+        sentences.append(f"The port is {speedup(speed)}.")
+    elif slow := [each.name for each in result.experiments if each.speed and each.speed.is_too_slow]:
+        sentences.append(f"Too slow: {some(slow)}.")
     if result.functions:
         sentences.append(probes.overview(result.functions))
     if result.not_run:
@@ -144,7 +209,7 @@ def over_seeds(experiment: ExperimentResult) -> str:
     """Follows the names of the two scripts."""
     if experiment.runs == 1:
         return ", given the same draws." if experiment.same_draws else ""
-    return f", over {experiment.runs} seeds. The values, times and points shown are the first run's."
+    return f", over {experiment.runs} seeds. All but the means and the differences are the first run's."
 
 
 def findings(experiment: ExperimentResult) -> list[tuple[str, ValueResult]]:
@@ -155,7 +220,9 @@ def findings(experiment: ExperimentResult) -> list[tuple[str, ValueResult]]:
         for value in experiment.values
         if value.verdict != "pass" and value is not first
     ]
-    return [("First divergence", first), *others] if first else others
+    if first is None:
+        return others
+    return [(_OFF_PUBLISHED if first.only_misses_published else "First divergence", first), *others]
 
 
 def places(experiment: ExperimentResult, value: ValueResult) -> list[Place]:
@@ -165,8 +232,13 @@ def places(experiment: ExperimentResult, value: ValueResult) -> list[Place]:
     ]
 
 
+def difference(value: ValueResult) -> str:
+    is_relative = value.largest and math.isfinite(value.largest) and value.difference
+    return f"{value.difference} relative" if is_relative else value.difference
+
+
 def gap(value: ValueResult) -> str:
-    facts = {"published": published(value), "difference": value.difference, "tolerance": value.tolerance}
+    facts = {"published": published(value), "difference": difference(value), "tolerance": value.tolerance}
     return _listing({name: fact for name, fact in facts.items() if fact})
 
 
@@ -208,7 +280,9 @@ def notes(experiment: ExperimentResult) -> list[Note]:
         *warnings,
         *_grouped(("Results left out", left.name, left.why) for left in experiment.left_out),
         *_grouped(
-            ("Not compared", left.name, left.why) for left in experiment.not_compared if left not in left_out
+            ("Not compared", left.name, left.why)
+            for left in experiment.not_compared
+            if left not in left_out and left.why != CODE
         ),
         *([Note("Only the port shows", experiment.only_python, "")] if experiment.only_python else []),
     ]
@@ -221,16 +295,14 @@ def _grouped(entries: Iterable[tuple[str, str, str]]) -> list[Note]:
     return [Note(label, tuple(names), text) for label in groups for text, names in groups[label].items()]
 
 
-def timing_caveat(experiments: Sequence[ExperimentResult]) -> str:
-    recorded = {experiment.r.recorded for experiment in experiments if experiment.r.seconds is not None}
-    if not recorded:
+def _timing_caveat(experiment: ExperimentResult) -> str:
+    if experiment.r.seconds is None:
         return ""
-    if recorded == {True}:
+    if experiment.r.recorded:
         return "R did not run: its values, times and memory come from a recording."
-    live = "The two sides ran side by side, sharing the machine, so the times are not a benchmark."
-    return f"{live} Times marked as recorded come from a recording." if True in recorded else live
+    return "The two sides ran side by side, sharing the machine, so the times are not a benchmark."
 
 
 def step_caveat(experiment: ExperimentResult) -> str:
     steps = "A step is the work since the previous compared value; those under 1 ms are left out."
-    return f"{steps} {timing_caveat([experiment])}".rstrip()
+    return f"{steps} {_timing_caveat(experiment)}".rstrip()

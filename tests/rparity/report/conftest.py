@@ -13,6 +13,7 @@ from rparity.result import (
     Line,
     NotCompared,
     Points,
+    Project,
     Result,
     Shown,
     Side,
@@ -137,12 +138,13 @@ def saying():
             side,
             title=text,
             notes=text,
+            source=text,
             errors=(text,),
             values=(value, plotted),
             not_compared=(NotCompared(text, text),),
             remarks=(text,),
             curves=(Curve(text, text, text, (Line(text, "R", (1.0, 2.0), (3.0, 4.0)),), (text, 3.5)),),
         )
-        return Result((experiment,), (text,))
+        return Result((experiment,), (text,), project=Project(text, text, text))
 
     return result

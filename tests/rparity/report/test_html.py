@@ -10,10 +10,17 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 from rparity.report.folder import write_reports
-from rparity.result import Result
+from rparity.result import Project, Result
 
 PREFIX = Path(sys.prefix)
-WIDE, TABLET, PHONE = 1400, 768, 340
+WIDE, TABLET, PHONE, PAPER = 1400, 768, 340, 680
+# Firefox cannot be told to lay a window out as for print, so the two kinds of rule change places.
+AS_PRINTED = """
+for (const {media} of document.styleSheets[0].cssRules) {
+  const swapped = kind => kind == "print" ? "all" : "print";
+  if (media) media.mediaText = media.mediaText.replace(/screen|print/g, swapped);
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +69,7 @@ def test_opens_on_the_verdict_and_the_published_numbers(browser, show, passing):
     assert texts(browser, "h1") == ["Parity holds"]
     cells = ["ensembles", "lm_rmse", "177.3647", "177.3646934", "177.3646935", "pass"]
     assert texts(browser, "#numbers tbody tr > *") == cells
-    assert find(browser, "#numbers tbody tr")[0].rect["y"] < 400
+    assert find(browser, "#numbers tbody tr")[0].rect["y"] < 600
 
 
 def test_without_published_numbers_it_opens_on_the_single_numbers(browser, show, failing):
@@ -75,7 +82,10 @@ def test_figures_and_bars_are_drawn_from_the_one_file(browser, show, passing):
     assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img[alt]")] == [True, True]
     assert find(browser, ".agreeing")[0].rect["width"] > 100
     assert not find(browser, "script, link, [src]:not([src^='data:']), [href]:not([href^='#'])")
-    assert texts(browser, "#experiment-1 .wholes td") == ["22.4 s", "910 ms", "310 MB", "1.25 GB"]
+    # Selenium takes whatever lies in a closed <details> for hidden, though on a wide screen it is not.
+    drawn = "return arguments[0].checkVisibility() && arguments[0].textContent"
+    cells = [browser.execute_script(drawn, cell) for cell in find(browser, "#experiment-1 .wholes td")]
+    assert cells == ["22.4 s", "910 ms", "310 MB", "1.25 GB"]
     r, python = (bar.rect["width"] for bar in find(browser, "#experiment-1 .wholes tr:first-child i"))
     assert python / r == pytest.approx(0.91 / 22.4, abs=0.01)
 
@@ -126,3 +136,42 @@ def test_a_tight_table_does_not_break_a_number(browser, show, passing):
     resize(browser, TABLET)
     lines = "const r = new Range(); r.selectNodeContents(arguments[0]); return r.getClientRects().length"
     assert [browser.execute_script(lines, cell) for cell in find(browser, "td[data-label='R']")] == [1, 1]
+
+
+def test_the_first_screen_says_what_it_is_about_and_what_fails(browser, show, failing):
+    experiments = (replace(failing.experiments[0], source="A paper."), *failing.experiments[1:])
+    show(Result(experiments, project=Project("Churn", "Who leaves.", "abc1234", is_changed=True)))
+    assert texts(browser, ".subject") == ["Churn at commit abc1234, with uncommitted changes"]
+    first_table = find(browser, "table")[0]
+    assert "2 of 3 results differ first diverges at spread fail" in " ".join(first_table.text.split())
+    assert first_table.rect["y"] + first_table.rect["height"] < 800
+    assert "Source of moments: A paper." in texts(browser, "#numbers")[0]
+
+
+def test_a_phone_gets_a_short_page_and_a_way_around(browser, show, failing):
+    show(failing)
+    resize(browser, PHONE)
+    assert find(browser, "#experiment-2")[0].rect["height"] < 500
+    find(browser, "nav li a")[2].click()
+    top = "return arguments[0].getBoundingClientRect().top"
+    assert browser.execute_script("return scrollY") > 800
+    assert browser.execute_script(top, find(browser, "nav")[0]) == 0
+    values = find(browser, ":target .part")[0]
+    folded = values.rect["height"]
+    values.find_element(By.TAG_NAME, "summary").click()
+    assert values.rect["height"] > 3 * folded
+
+
+def test_paper_shows_folded_failures_and_every_verdict(browser, show, failing):
+    moments = failing.experiments[0]
+    wide = replace(moments.values[0], name="long" * 30, reference="4." + "0" * 60, tolerance="t" * 60)
+    show(Result((replace(moments, values=(wide, *moments.values[1:])),)))
+    browser.execute_script(AS_PRINTED)
+    resize(browser, PAPER)
+    is_drawn = "return arguments[0].checkVisibility()"
+    assert [browser.execute_script(is_drawn, each) for each in find(browser, ".finding .places")] == [
+        True
+    ] * 2
+    verdicts = find(browser, "td .badge")
+    assert all(browser.execute_script(is_drawn, each) for each in verdicts)
+    assert max(each.rect["x"] + each.rect["width"] for each in verdicts) <= PAPER

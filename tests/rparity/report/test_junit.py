@@ -17,10 +17,12 @@ def totals(element):
 
 def test_a_case_for_each_value(passing):
     root = parsed(passing)
-    assert [(case.get("classname"), case.get("name")) for case in root.iter("testcase")] == [
-        (experiment.name, value.name) for experiment in passing.experiments for value in experiment.values
-    ]
-    assert totals(root) == [6, 0, 0]
+    skipped = root.findall(".//testcase[skipped]")
+    assert [(case.get("name"), case[0].get("message")) for case in skipped] == [("forest", "not asked for")]
+    assert [
+        (case.get("classname"), case.get("name")) for case in root.iter("testcase") if case not in skipped
+    ] == [(experiment.name, value.name) for experiment in passing.experiments for value in experiment.values]
+    assert totals(root) == [7, 0, 0]
     assert "Accepted difference: R counts" in root.findtext(".//testcase[@name='aic']/system-out")
 
 
@@ -41,7 +43,7 @@ def test_nothing_compared_is_an_error(experiments):
 
 def test_an_error_of_the_run_shows_beside_values_that_pass(passing):
     root = parsed(replace(passing, errors=("unknown key",)))
-    assert totals(root) == [7, 0, 1]
+    assert totals(root) == [8, 0, 1]
     assert root.findtext(".//error") == "unknown key"
 
 

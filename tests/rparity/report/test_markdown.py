@@ -32,8 +32,8 @@ def test_opens_on_the_verdict_and_the_experiments(failing):
     assert text(heading) == "Parity fails"
     assert text(summary).startswith("In 3 experiments, 2 of 10 results differ; 1 accepted")
     assert rows(table)[:2] == [
-        "Experiment | Results | First divergence | R time | Python time | Verdict",
-        "moments | 2 of 3 results differ | spread | 22.4 s (recorded) | 910 ms | fail",
+        "Experiment | Results | How close | Verdict",
+        "moments | 2 of 3 results differ | first diverges at spread | fail",
     ]
     assert [link.get("href") for link in table.iter("a")] == ["#moments", "#ensembles", "#seeded"]
 
@@ -56,7 +56,8 @@ def test_notes_say_each_thing_once(passing):
         "Note (aic): Rounded.",
         "Remark: The random streams end in the same state.",
         "R warned: NAs introduced by coercion",
-        "Not compared (fit, forest): an R model",
+        "Results left out (forest): not asked for",
+        "Not compared (fit, tree): an R model",
     ]
 
 

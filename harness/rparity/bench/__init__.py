@@ -1,0 +1,1 @@
+"""`rparity bench`: how much faster a port is than its original."""
