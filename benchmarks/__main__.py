@@ -20,6 +20,7 @@ from benchmarks import (
     processes,
     seeds,
     trees,
+    tuning,
 )
 from benchmarks.timing import Group, Row
 
@@ -51,6 +52,7 @@ GROUPS: dict[str, Group] = {
     "c50-hard": hard_cases.c50,
     "rpart": trees.rpart,
     "gbm": trees.gbm,
+    "caret": tuning.caret,
     "adaboost": boosting.adaboost,
 }
 

@@ -7,7 +7,10 @@ from .arithmetic import round as round
 from .arithmetic import row_means as row_means
 from .arithmetic import sd as sd
 from .arithmetic import sum as sum
+from .caret.confusion import confusion_matrix as confusion_matrix
 from .caret.control import train_control as train_control
+from .caret.importance import var_imp as var_imp
+from .caret.preprocessing import pre_process as pre_process
 from .caret.resamples import create_data_partition as create_data_partition
 from .caret.resamples import create_folds as create_folds
 from .caret.resamples import create_multi_folds as create_multi_folds

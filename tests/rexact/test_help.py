@@ -18,10 +18,7 @@ def sections(function):
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
-DOCUMENTED = [name for name, each in FUNCTIONS.items() if sections(each) or "caret" not in each.__module__]
-
-
-@pytest.mark.parametrize("name", DOCUMENTED)
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_docstring_explains_each_parameter_and_the_result(name):
     parts, signature = sections(FUNCTIONS[name]), inspect.signature(FUNCTIONS[name])
     entries = re.findall(r"^(\S[^:\n]*)(?::.*)?\n    \S", parts.get("Parameters", ""), re.MULTILINE)
@@ -30,7 +27,7 @@ def test_the_docstring_explains_each_parameter_and_the_result(name):
     assert "Returns" in parts or signature.return_annotation is None
 
 
-@pytest.mark.parametrize("name", DOCUMENTED)
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_example_runs_and_shows_what_it_says(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")

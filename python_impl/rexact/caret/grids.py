@@ -15,7 +15,7 @@ def candidates_of(grid: Any, method: Method) -> list[Candidate]:
     if not (isinstance(grid, Mapping) or hasattr(grid, "columns")):
         raise RexactError(f"tune_grid must be a dict or a DataFrame, not {type(grid).__name__}.")
     given = list(grid if isinstance(grid, Mapping) else grid.columns)
-    names = [str(name).removeprefix(".") for name in given]
+    names = [str(name).removeprefix(".").replace("_", ".") for name in given]
     if sorted(names) != sorted(method.parameters):
         raise RexactError(f"The tuning grid should have the columns {list(method.parameters)}, not {names}.")
     columns = [np.ravel(grid[name]).tolist() for name in given]

@@ -8,8 +8,8 @@ import pandas as pd
 from rexact.caret.strata import outcome_of
 from rexact.errors import RexactError
 from rexact.formula import Design, Frame, Variable, check_subset_has_formula, frame_of
-from rexact.formula.rows import Missing
-from rexact.formula.tables import take_rows
+from rexact.formula.rows import Missing, warn_of_dropped_rows
+from rexact.formula.tables import Table, take_rows
 
 
 class Inputs(NamedTuple):
@@ -30,12 +30,30 @@ class Inputs(NamedTuple):
         # The formula made this factor. Bare labels would lose its order, and numbers mean regression.
         return pd.Categorical.from_codes(outcome.codes, pd.Index(outcome.labels), outcome.kind == "ordered")
 
+    @property
+    def has_strings(self) -> bool:
+        """A model finds the levels of strings in its own rows. A formula has expanded them before."""
+        return self.design.formula is None and any(v.kind == "character" for v in self.design.predictors)
+
+    def classes_at(self, codes: Any) -> Any:
+        """The caller's labels for these positions, missing for NaN."""
+        return self.outcome.decode(np.nan_to_num(codes, nan=-1).astype(np.int64))
+
     def for_resampling(self) -> Any:
         """`x`, or the same numbers as a matrix, which is quicker to cut and to read, but has no names."""
         return self.x if self.design.formula is None else np.column_stack(list(self.x.values()))
 
     def predictors_in(self, newdata: Any, missing: Missing) -> Any:
-        return newdata if self.design.formula is None else _expanded(self.design.frame(newdata, missing))
+        if self.design.formula is None:
+            return newdata
+        frame = self.design.frame(newdata, missing)
+        warn_of_dropped_rows(frame.size, Table(newdata).size)
+        return _expanded(frame)
+
+
+def columns_of(x: Any) -> dict[str, Any]:
+    table = Table(x)
+    return {name: table.column_at(position) for position, name in enumerate(table.names)}
 
 
 def inputs_of(formula_or_x: Any, data_or_y: Any, missing: Missing, subset: Any) -> Inputs:

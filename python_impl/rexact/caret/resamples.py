@@ -11,24 +11,78 @@ from rexact.draws import draw_samples, sample
 from rexact.errors import RexactError
 from rexact.formula.collation import sort_key
 from rexact.kernels.arrays import Ints
+from rexact.keywords import checked_keywords
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of
 
 Resamples = dict[str, Ints]
 
 
+@checked_keywords()
 def create_folds(
     y: Any, k: int = 10, list: bool = True, return_train: bool = False, *, rng: Rng | None = None
 ) -> Any:
-    """R's `createFolds`: the rows of each fold, by name. Without `list`, each row's fold, from 0."""
+    """Split rows into stratified folds, as caret's `createFolds`.
+
+    Parameters
+    ----------
+    y
+        The outcome: classes, or numbers, which are stratified by their quantiles.
+    k
+        The number of folds.
+    list
+        False gives each row's fold, from 0.
+    return_train
+        Give the rows outside each fold, not those in it.
+    rng
+        A stream to draw from, in place of the global one.
+
+    Returns
+    -------
+    dict or ndarray
+        The rows, from 0, under names such as "Fold1".
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.set_seed(1)
+    >>> folds = R.create_folds(["a", "b"] * 6, k=3)
+    >>> {name: len(rows) for name, rows in folds.items()}
+    {'Fold1': 4, 'Fold2': 4, 'Fold3': 4}
+    """
     folds = _assign_folds(y, count_of("k", k, 1), stream_of(rng))
     if not list:
         return folds
     return named("Fold", [np.flatnonzero((folds == fold) != return_train) for fold in np.unique(folds)])
 
 
+@checked_keywords()
 def create_multi_folds(y: Any, k: int = 10, times: int = 5, *, rng: Rng | None = None) -> Resamples:
-    """R's `createMultiFolds`: the training rows of each fold of each repeat."""
+    """Split rows into stratified folds several times, as caret's `createMultiFolds`.
+
+    Parameters
+    ----------
+    y
+        The outcome: classes, or numbers, which are stratified by their quantiles.
+    k
+        The number of folds.
+    times
+        The number of repeats.
+    rng
+        A stream to draw from, in place of the global one.
+
+    Returns
+    -------
+    dict
+        The training rows, from 0, of each fold of each repeat.
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.set_seed(1)
+    >>> list(R.create_multi_folds(["a", "b"] * 6, k=2, times=2))
+    ['Fold1.Rep1', 'Fold2.Rep1', 'Fold1.Rep2', 'Fold2.Rep2']
+    """
     outcome = outcome_of(y)
     repeats = [
         create_folds(outcome, k, return_train=True, rng=rng) for _ in range(count_of("times", times, 1))
@@ -40,10 +94,39 @@ def create_multi_folds(y: Any, k: int = 10, times: int = 5, *, rng: Rng | None =
     }
 
 
+@checked_keywords()
 def create_data_partition(
     y: Any, times: int = 1, p: float = 0.5, list: bool = True, groups: int = 5, *, rng: Rng | None = None
 ) -> Any:
-    """R's `createDataPartition`: the rows of each partition, by name, or else as a matrix's columns."""
+    """Choose a stratified share of the rows, as caret's `createDataPartition`.
+
+    Parameters
+    ----------
+    y
+        The outcome: classes, or numbers, which are stratified by their quantiles.
+    times
+        The number of partitions.
+    p
+        The share of each stratum that is chosen, rounded up.
+    list
+        False gives a matrix with a column for each, or a vector if there is one.
+    groups
+        The number of quantiles at which a numeric outcome is cut.
+    rng
+        A stream to draw from, in place of the global one.
+
+    Returns
+    -------
+    dict or ndarray
+        The rows, from 0, under names such as "Resample1".
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.set_seed(1)
+    >>> len(R.create_data_partition(["a", "b"] * 10, p=0.8, list=False))
+    16
+    """
     outcome = outcome_of(y)
     if not (isinstance(p, int | float | np.integer | np.floating) and 0 < p <= 1):
         raise RexactError(f"p must be a share above 0 and at most 1, not {p!r}.")
@@ -58,8 +141,33 @@ def create_data_partition(
     return named("Resample", partitions) if list else _columns(partitions)
 
 
+@checked_keywords()
 def create_resample(y: Any, times: int = 10, list: bool = True, *, rng: Rng | None = None) -> Any:
-    """R's `createResample`: bootstrap samples, by name, or else as a matrix's columns."""
+    """Draw bootstrap samples of the rows, as caret's `createResample`.
+
+    Parameters
+    ----------
+    y
+        The outcome, of which only the length matters.
+    times
+        The number of samples.
+    list
+        False gives a matrix with a column for each, or a vector if there is one.
+    rng
+        A stream to draw from, in place of the global one.
+
+    Returns
+    -------
+    dict or ndarray
+        The rows, from 0, under names such as "Resample1".
+
+    Examples
+    --------
+    >>> import rexact as R
+    >>> R.set_seed(1)
+    >>> R.create_resample([3, 1, 4, 1, 5], times=2, list=False).shape
+    (5, 2)
+    """
     size = len(outcome_of(y).values)
     samples = np.sort(draw_samples(count_of("times", times, 1), size, size, True, stream_of(rng)))
     return named("Resample", [*samples]) if list else _columns([*samples])

@@ -1,10 +1,12 @@
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rexact as R
+from caret_oracle import assert_same_table, assert_same_training
 from datasets import mixed_frame
 from oracle import assert_same_stream, r, seed_both
 
@@ -13,39 +15,6 @@ CLASSES = NUMBERS.assign(y=pd.cut(NUMBERS.y, 3, labels=["low", "Mid", "high"], o
 TREES = {"model": "tree", "trials": [5, 1, 12, 3], "winnow": False}
 R_TREES = 'tuneGrid = expand.grid(model = "tree", trials = c(5, 1, 12, 3), winnow = FALSE)'
 CV = R.train_control("cv", 3)
-
-
-def assert_same_table(ours, theirs):
-    assert sorted(ours.columns) == sorted(theirs.columns)
-    for name, column in ours.items():
-        if column.dtype.kind == "f":
-            np.testing.assert_allclose(column, theirs[name], rtol=1e-11, err_msg=name)
-        else:
-            assert column.tolist() == theirs[name].tolist(), name
-
-
-def assert_same_training(fit, call, data):
-    """`fit` is what R's `call` gives on `data`, which it knows as d."""
-    expected = r(
-        f"""library(caret); fit <- suppressMessages({call})
-        list(results = fit$results, best = fit$bestTune, resample = fit$resample, index = fit$control$index,
-             predicted = predict(fit, d), prob = if (is.factor(d$y)) predict(fit, d, type = "prob"))""",
-        d=data,
-    )
-    assert_same_stream()
-    assert {k: list(rows + 1) for k, rows in fit.control.index.items()} == {
-        k: list(rows) for k, rows in expected["index"].items()
-    }
-    assert_same_table(fit.results, expected["results"])
-    assert_same_table(pd.DataFrame([fit.best_tune]), expected["best"])
-    assert (fit.resample is None) == (expected["resample"] is None)
-    if fit.resample is not None:
-        assert_same_table(fit.resample, expected["resample"])
-    if expected["prob"] is None:
-        np.testing.assert_allclose(fit.predict(data), expected["predicted"], rtol=1e-11)
-    else:
-        assert list(fit.predict(data)) == list(expected["predicted"])
-        np.testing.assert_array_equal(fit.predict(data, "prob"), expected["prob"])
 
 
 @pytest.mark.parametrize(
@@ -59,8 +28,11 @@ def assert_same_training(fit, call, data):
         ({"number": 2, "return_resamp": "all"}, 'number = 2, returnResamp = "all"'),
         ({"index": [range(60), range(20, 90)]}, "index = list(1:60, 21:90)"),
         ({"method": "none"}, '"none"'),
+        ({"method": "none", "class_probs": True}, '"none", classProbs = TRUE'),
+        ({"method": "none", "seeds": [7]}, '"none", seeds = list(7)'),
     ],
 )
+@pytest.mark.filterwarnings("ignore:y holds numbers")
 @pytest.mark.parametrize(("data", "sample_kind"), [(CLASSES, "Rounding"), (NUMBERS, "Rejection")])
 def test_forests_under_each_control(data, sample_kind, control, r_control):
     seed_both(3, sample_kind)
@@ -119,8 +91,9 @@ def test_default_forest_grids(columns):
     from rexact.caret.methods import METHODS
     from rexact.formula import variable_of
 
+    inputs = SimpleNamespace(columns=columns, outcome=variable_of("y", ["a", "b"]))
     for length in (1, 2, 3, 7, 12):
-        grid = METHODS["rf"].default_grid(columns, variable_of("y", ["a", "b"]), length)
+        grid = METHODS["rf"].default_grid(inputs, length, None)
         code = f"""capture.output(grid <- caret::var_seq({columns}, TRUE, {length})); grid"""
         np.testing.assert_array_equal(np.unique(grid["mtry"]), np.unique(r(code)))
 
@@ -149,8 +122,12 @@ def test_arrays_strings_and_pickles():
 @pytest.mark.parametrize(
     ("data", "options", "error", "message"),
     [
-        (CLASSES, {"method": "knn"}, R.NotPortedError, "knn"),
-        (CLASSES, {"pre_process": "scale"}, R.NotPortedError, "pre_process"),
+        (CLASSES, {"method": "nnet"}, R.NotPortedError, "nnet"),
+        (CLASSES, {"pre_process": "BoxCox"}, R.NotPortedError, "BoxCox"),
+        (CLASSES, {"trControl": CV}, R.RexactError, "mean tr_control"),
+        (CLASSES, {"metric": "ROC"}, R.RexactError, "twoClassSummary"),
+        (CLASSES, {"method": "glm"}, R.RexactError, "two classes"),
+        (CLASSES, {"tr_control": R.train_control(seeds=[1, 2])}, R.RexactError, "25 lists"),
         (CLASSES, {"corr_bias": True}, R.NotPortedError, "corr_bias"),
         (CLASSES, {"method": "C5.0"}, R.NotPortedError, "rules and winnowing"),
         (CLASSES, {"method": "C5.0", "tune_grid": TREES | {"model": "rules"}}, R.NotPortedError, "rules"),
@@ -174,7 +151,11 @@ def test_bad_input(data, options, error, message):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"method": "oob"}, "oob"), ({"sampling": "up"}, "sampling"), ({"method": "cv", "number": 1}, "number")],
+    [
+        ({"method": "oob"}, "oob"),
+        ({"sampling": "smote"}, "sampling"),
+        ({"method": "cv", "number": 1}, "number"),
+    ],
 )
 def test_bad_control(options, message):
     with pytest.raises(R.RexactError, match=message):
@@ -194,3 +175,27 @@ def test_a_factor_made_in_the_formula_stays_one_in_the_final_model(outcome):
     )
     assert_same_stream()
     assert_same_table(fit.predict(data, "prob"), expected)
+
+
+def test_a_rare_string_shifts_the_others_as_in_r():
+    data = NUMBERS[["y", "x"]].assign(s=["a"] + ["lo", "mid"] * 44 + ["zz"])
+    seed_both(1)
+    with pytest.warns(R.RexactWarning, match="strings of s"):
+        fit = R.train(data[["x", "s"]], data.y, ntree=9, tune_length=1, tr_control=CV)
+    assert_same_training(
+        fit, 'train(d[-1], d$y, ntree = 9, tuneLength = 1, trControl = trainControl("cv", 3))', data
+    )
+
+
+def test_winnow_may_be_a_string():
+    seed_both(1)
+    fit = R.train("y ~ x + a", CLASSES, "C5.0", tune_grid=TREES | {"winnow": "FALSE"}, tr_control=CV)
+    grid = R_TREES.replace("FALSE", '"FALSE"')
+    call = f'train(y ~ x + a, d, method = "C5.0", {grid}, trControl = trainControl("cv", 3))'
+    assert_same_training(fit, call, CLASSES)
+
+
+def test_predict_warns_of_the_rows_that_it_drops():
+    fit = R.train("y ~ x", NUMBERS, "lm", tr_control=CV)
+    with pytest.warns(R.RexactWarning, match="1 of 2 new rows"):
+        assert len(fit.predict({"x": [1, np.nan]})) == 1

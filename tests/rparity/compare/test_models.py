@@ -280,6 +280,9 @@ CASES = {
     "caret::confusionMatrix(factor(d$x > 0), factor(d$hit > 0))": either(
         0, 0.2, lambda d, cut: metrics.confusion_matrix(d.hit, d.x > cut).T
     ),
+    "caret::confusionMatrix(factor(d$x > 0.1), factor(d$hit > 0), 'TRUE')": either(
+        True, False, lambda d, positive: R.confusion_matrix(d.x > 0.1, d.hit > 0, positive)
+    ),
     "structure(list(mean = mean(d$x), sd = sd(d$x), call = quote(f()), note = 'a'), class = 'mine')": either(
         1, 0, lambda d, ddof: {"sd": d.x.std(ddof=ddof), "mean": d.x.mean()}
     ),

@@ -103,6 +103,11 @@ def _trained(fit: Any) -> Parts | None:
     return attributes(fit, results="results", bestTune="best_tune") or None
 
 
+@add_model("rexact.ConfusionMatrix", family="confusion")
+def _confusion(fit: Any) -> Parts:
+    return attributes(fit, table="table", overall="overall", byClass="by_class")
+
+
 @add_model("rexact.KMeans", family="kmeans")
 def _kmeans(fit: Any) -> Parts:
     names = ("cluster", "centers", "size", "withinss", "tot_withinss")
