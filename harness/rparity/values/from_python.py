@@ -51,6 +51,8 @@ class _Walk:
         if isinstance(thing, np.ndarray):
             return self._array(thing, depth)
         if (found := model_of(thing, lambda part: self.convert(part, depth + 1))) is not None:
+            if isinstance(found, Opaque):
+                return found
             # A library's result may also be a tuple or a dataclass, which pairs with R's vector or list.
             is_data = found.family == "test" and dataclasses.is_dataclass(thing)
             is_data = is_data or (isinstance(thing, tuple) and found.family in ("test", "fit"))

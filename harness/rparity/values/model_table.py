@@ -113,7 +113,7 @@ def _entry(kind: type) -> tuple[str, Reader] | None:
     return None
 
 
-def model_of(thing: object, convert: Convert) -> Model | None:
+def model_of(thing: object, convert: Convert) -> Model | Opaque | None:
     kind: type = type(thing)
     if (entry := _entry(kind)) is None:
         return None
@@ -121,6 +121,8 @@ def model_of(thing: object, convert: Convert) -> Model | None:
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         found = reader(thing)
+    if isinstance(found, Opaque):
+        return found
     return as_model(thing, found, convert, family) if isinstance(found, Mapping) else model_of(found, convert)
 
 

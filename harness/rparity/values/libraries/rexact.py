@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rparity.values.libraries.support_vectors import machine_parts
+from rparity.values.model import Opaque
 from rparity.values.model_table import Parts, add_model, attributes
 
 
@@ -96,6 +97,12 @@ def _tree(fit: Any) -> Parts:
 @add_model("rexact.AdaBoost", family="")
 def _adaboost(fit: Any) -> Parts:
     return attributes(fit, weighted_errors="weighted_errors", votes="votes", train_errors="train_errors")
+
+
+@add_model("rexact.TrainControl", family="")
+def _train_control(_: Any) -> Opaque:
+    """R's is a list of functions and unused defaults. What it decides is compared in the fit."""
+    return Opaque("the settings of train")
 
 
 @add_model("rexact.Trained", family="train")
