@@ -1,5 +1,6 @@
 """Hints for values that hold the same things, arranged or labelled otherwise."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,7 +24,8 @@ _CLUSTERINGS = r"(?i)kmeans|cutree|clust|pam\b|dbscan|membership|components|grou
 def _forgivable(evidence: Evidence, kind: str, finding: str) -> str | None:
     if kind in evidence.rule.up_to or not evidence.agrees_with(up_to=evidence.rule.up_to | {kind}):
         return None
-    return f'{finding}, accept it with --up-to {evidence.name}={kind} (in rparity.toml, up_to = "{kind}").'
+    option = shlex.quote(f"{evidence.name}={kind}")
+    return f'{finding}, accept it with --up-to {option} (in rparity.toml, up_to = "{kind}").'
 
 
 def index_base(evidence: Evidence) -> str | None:

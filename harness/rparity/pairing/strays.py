@@ -25,6 +25,7 @@ from rparity.values.model import Array, Data, Model, Opaque, Value, core_of
 # A loose number this near to one of a model's parts is most likely meant to be that part.
 _NEAR = 0.25
 _MOST_SOURCES = 10
+_SHORT_PART = 8  # numbers
 
 
 def strays(search: Search, compared: Collection[str], tolerance: Tolerance) -> Iterator[tuple[int, str]]:
@@ -134,17 +135,13 @@ class _Known:
         for position, event in enumerate(search.r):
             is_single = isinstance(event.value, Array) and event.value.data.size == 1
             is_seen = position in results or event.action != "assigned" or is_single
-            (plain_sight if is_seen else inside).append(event.value)
+            if not isinstance(event.value, Model):
+                (plain_sight if is_seen else inside).append(event.value)
         self._tolerance = tolerance
         self._plain_sight, self._inside = pool_of(plain_sight), inside
-        self._models = [
-            (
-                pool_of([event.value]),
-                replace(tolerance, rtol=max(tolerance.rtol, loosest_tolerance(event.value))),
-            )
-            for event in search.r
-            if isinstance(event.value, Model)
-        ]
+        models = [event.value for event in search.r if isinstance(event.value, Model)]
+        self._models = [_pool_and_tolerance(model, tolerance) for model in models]
+        self._short_parts = [_pool_and_tolerance(_short_parts(model), tolerance) for model in models]
 
     def rounds_to(self, decimal: str) -> bool:
         """Whether a number in a text may be one of R's, rounded or as a percentage."""
@@ -157,9 +154,27 @@ class _Known:
         return sizes, 100 * sizes
 
     def holds(self, numbers: Data) -> bool:
-        for pool, tolerance in [(self._plain_sight, self._tolerance), *self._models]:
+        # Chance would find a few short numbers somewhere in a model's long parts, such as its clusters.
+        is_slight = len(numbers) <= _SHORT_PART and not _are_telling(numbers)
+        models = self._short_parts if is_slight else self._models
+        for pool, tolerance in [(self._plain_sight, self._tolerance), *models]:
             numbers = numbers[~are_among(numbers, pool, tolerance)]
         if not len(numbers):
             return True
-        are_telling = sum(map(digits_of, np.unique(numbers)[:TELLING_DIGITS].tolist())) >= TELLING_DIGITS
-        return are_telling and bool(are_among(numbers, pool_of(self._inside), self._tolerance).all())
+        return _are_telling(numbers) and bool(
+            are_among(numbers, pool_of(self._inside), self._tolerance).all()
+        )
+
+
+def _are_telling(numbers: Data) -> bool:
+    return sum(map(digits_of, np.unique(numbers)[:TELLING_DIGITS].tolist())) >= TELLING_DIGITS
+
+
+def _short_parts(model: Model) -> Model:
+    return replace(
+        model, parts=tuple(part for part in model.parts if len(numbers_in(part.value)) <= _SHORT_PART)
+    )
+
+
+def _pool_and_tolerance(model: Model, tolerance: Tolerance) -> tuple[Data, Tolerance]:
+    return pool_of([model]), replace(tolerance, rtol=max(tolerance.rtol, loosest_tolerance(model)))

@@ -78,6 +78,11 @@ WAYS = {
         DIFFERS,
     ),
     "given by a plot": ("m <- mean(x)\nb <- boxplot(sd(x))\nb$stats", "m = 3\nprint([S] * 5)", DIFFERS),
+    "by a class": (
+        'cat("sd", sd(x))',
+        "class Spread:\n    def __str__(self): return f'sd {S:.2f}'\nprint(Spread())",
+        DIFFERS,
+    ),
     "in a function": (
         'say <- function(label, v) cat(label, v, "\\n")\nsay("sd", sd(x))',
         "def say(label, v): print(label, v)\nsay('spread', S)",
@@ -277,6 +282,15 @@ def test_shared_variables_are_compared_where_they_are_alike(project):
     python = "import pandas as pd\ndf = d = pd.DataFrame({{'a': {}, 'c': 0, 'id': range(3)}})\ns = 2"
     found, text = statuses(project, r, python.format([1, 2, 3]), python.format([3, 2, 1]))
     assert (found, "b, id, c" in text, "R has 3, and Python a frame" in text) == ([0, 1], True, True), text
+
+
+def test_a_short_number_is_not_rs_for_being_somewhere_in_a_model(project):
+    r = "fit <- kmeans(c(1:6, 21:26) / 7, c(0, 3))\nprint(fit)\nn <- 3 * 4"
+    python = "n = 12\nprint(n // {})"
+    project.experiment(r, python.format(2), 'ignore = ["fit"]')
+    assert project.rparity("run").status == 0
+    project.write("port.py", python.format(6))
+    assert project.rparity("run").status == 2
 
 
 def test_a_loops_temporary_is_not_the_ports_variable_of_that_name(project):

@@ -159,7 +159,9 @@ class _Walk:
         form = form_of(value, self._timings) if value else "computed"
         if not isinstance(value, ast.Constant) or isinstance(value.value, str):
             self._calls(node, at)
-        if isinstance(node, ast.Return) and value:
+        if isinstance(node, ast.Return) and value and at.within == "__str__" and showing.is_text(value):
+            self._tap([showing.Slot(node, "value")], at, "shown")
+        elif isinstance(node, ast.Return) and value:
             self._note_message(at.within, showing.Slot(node, "value"), at)
         if not value or not isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign):
             return

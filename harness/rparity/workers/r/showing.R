@@ -207,8 +207,10 @@ fed_by <- function(x, at) {
 
 # A call whose value is dropped, in a block or a loop, where nothing else would show that it printed.
 tap_dropped <- function(x, at) {
-  is_plain_call <- grepl("^[[:alpha:]]", callee(x)) && !callee(x) %in% c(structural, syntax$own, "break", "next")
-  if (!is_plain_call || form_at(x, is_shown = TRUE) != "computed") return(x)
+  name <- callee(x)
+  is_primitive <- nzchar(name) && is.primitive(baseenv()[[name]])
+  may_print <- grepl("^[[:alpha:]]", name) && !is_primitive && !name %in% c(structural, syntax$own, "assign")
+  if (!may_print || form_at(x, is_shown = TRUE) != "computed") return(x)
   reads <- variables_in(x)
   at$is_local <- TRUE # so that it is no flow of the statement's unless it prints
   site <- add_flow("shown", "", at, reads, "computed", trimws(deparse(x, 200, nlines = 1)))
