@@ -17,7 +17,8 @@ def render_terminal(result: Result, is_overview: bool, in_full: bool) -> str:
     """An overview gives what passes one line, unless `in_full` asks for a row for every value."""
     blocks = [[f"error: {error}"] for error in result.errors]
     passes = []
-    width = max((len(each.name) for each in (*result.experiments, *result.functions)), default=0)
+    names = [each.name for each in result.experiments] + [each.name for each in result.functions]
+    width = max(map(len, names), default=0)
     for experiment in result.experiments:
         if is_overview and not in_full and experiment.verdict == "pass" and not experiment.speed:
             passes.append(f"ok    {experiment.name:{width}}  {_in_brief(experiment)}")
