@@ -204,9 +204,10 @@ def test_a_fault_in_a_later_run_is_an_error(project, r, python, words):
 
 def test_a_recording_holds_every_run(project):
     settings = 'seeds = 16\n[experiments.demo.values]\nm = { reference = "50.0", reference_atol = 0.5 }'
-    live = project.run(MEAN_R, MEAN_PYTHON, settings)
+    project.experiment(MEAN_R, MEAN_PYTHON, settings)
+    live = project.rparity("run", "--all")
     assert project.rparity("record").status == 0
-    recorded = project.rparity("run", "--recorded")
+    recorded = project.rparity("run", "--recorded", "--all")
     assert (live.status, recorded.status) == (0, 0)
     assert live.text.split("found:")[1] == recorded.text.split("found:")[1]
     assert "of R's 16 runs" in recorded.text

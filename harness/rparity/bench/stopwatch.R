@@ -16,8 +16,8 @@ local({
   unlockBinding(".First.sys", baseenv())
   assign(".First.sys", envir = baseenv(), function() {
     attach_defaults()
-    mark()
     addTaskCallback(mark)
+    mark()
   })
   reg.finalizer(globalenv(), onexit = TRUE, function(...) {
     if (Sys.getpid() != process) return()

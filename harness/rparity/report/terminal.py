@@ -9,7 +9,7 @@ from rparity.values.display import shorten, some
 
 _INDENT = " " * 6
 _MOST_FINDINGS = 25
-_WARNINGS = ("Accepted difference", "Remark")  # the notes that qualify a pass
+_WARNINGS = ("Accepted difference", "Remark", "Results left out")  # the notes that qualify a pass
 _REASSURANCE = "The random streams end in the same state"
 
 

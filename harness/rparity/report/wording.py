@@ -153,7 +153,7 @@ def closeness(experiment: ExperimentResult) -> str:
     forgiven = {
         kind for value in experiment.values for kind in value.tolerance.split(";")[0].split(", up to ")[1:]
     }
-    found += f", up to {' and '.join(sorted(forgiven))}" if forgiven else ""
+    found += f", forgiving {' and '.join(sorted(forgiven))}" if forgiven else ""
     return found + ", given the same draws" * experiment.same_draws
 
 

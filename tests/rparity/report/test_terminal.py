@@ -10,7 +10,7 @@ def test_a_pass_takes_a_line_and_keeps_what_qualifies_it(passing):
     lines = render_terminal(passing, is_overview=True, in_full=False).splitlines()
     assert lines[0].startswith("ok    ensembles  5 of 6 results agree; 1 accepted")
     assert lines[1].strip() == "accepted difference: aic: R counts the variance as a parameter."
-    assert len(lines) == 5
+    assert len(lines) == 6
     assert "177.3646935" in render_terminal(passing, is_overview=True, in_full=True)
 
 
