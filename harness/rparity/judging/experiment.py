@@ -1,5 +1,6 @@
 """The verdict on an experiment, from the traces of its two sides."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -154,9 +155,8 @@ class Judge:
             return ()
         is_plain = match.r and match.request.name == event.name
         entry = event.name if is_plain else str(event.place)
-        quoted = f'"{entry}"' if " " in entry else entry
         giving = "Have the port give it, or leave" if match.r else "If that is as meant, leave"
-        return (f"{giving} it out with --ignore {quoted}.",)
+        return (f"{giving} it out with --ignore {shlex.quote(entry)}.",)
 
     def _with_context(self, case: Case, point: Checkpoint) -> Case:
         if case.comparison.doubts:

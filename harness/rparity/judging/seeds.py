@@ -46,6 +46,8 @@ def _equivalence(cases: Sequence[Case], unfixed: str | None, drawn_apart: bool) 
     if not tests:
         return _by_ordinary_rules(cases)
     tests.sort(key=_rank)
+    if cases[0].doubts and tests[0].result.outcome == "equivalent":
+        return ValueResult(name, "error", details=cases[0].doubts[:3])
     lead = tests[0]
     passes = lead.result.outcome == "equivalent"
     shown = [

@@ -145,6 +145,8 @@ def _with_acceptance(case: Case, result: ValueResult) -> ValueResult:
         return replace(result, verdict="fail", details=(gone,))
     result = replace(result, tolerance=f"accepted up to {rule.accepted.bound}")
     bounded = compare(case.r, case.python, replace(rule, tolerance=rule.accepted.bound), case.address)
+    if bounded.agrees and case.doubts:
+        return replace(result, verdict="error", details=case.doubts[:3])
     if bounded.agrees:
         return replace(result, verdict="pass", accepted=rule.accepted.reason, details=())
     grown = f"The accepted difference ({rule.accepted.reason}) has grown past its bound."

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from r_values import judged
+from rparity.rules import Accepted, Tolerance
 
 X = [1.5, 5.5, 9.5]
 MANY = np.arange(60) + 0.5
@@ -108,3 +109,10 @@ def test_another_quantile_does_not_pass_for_the_median_survival(project, share, 
         print(km.quantile({share}))
     """
     assert project.check(original, port).status == status
+
+
+def test_an_accepted_difference_does_not_settle_a_doubt():
+    accepted = Accepted("Rounded.", Tolerance(0.1, whole_numbers_exact=False))
+    code = "sort(c(a = 2.5, b = 1.5))"
+    assert judged(code, pd.Series({"b": 1.5, "a": 2.51}), accepted=accepted).verdict == "pass"
+    assert judged(code, pd.Series({"a": 2.51, "b": 1.5}), accepted=accepted).verdict != "pass"
