@@ -83,6 +83,11 @@ WAYS = {
         "class Spread:\n    def __str__(self): return f'sd {S:.2f}'\nprint(Spread())",
         DIFFERS,
     ),
+    "in a formula for a function": (
+        'm <- mean(x)\nnothing <- length(purrr::map(list(x), ~ cat("sd", sd(.x))))',
+        "m, nothing = 3, 1\nprint(S)",
+        DIFFERS,
+    ),
     "in a function": (
         'say <- function(label, v) cat(label, v, "\\n")\nsay("sd", sd(x))',
         "def say(label, v): print(label, v)\nsay('spread', S)",

@@ -60,7 +60,8 @@ def loaded_names(node: ast.AST) -> tuple[str, ...]:
 def is_accessor(node: ast.AST) -> bool:
     """A variable, or a column or member of one."""
     if isinstance(node, ast.Subscript):
-        return isinstance(node.slice, ast.Constant) and is_accessor(node.value)
+        keys = node.slice.elts if isinstance(node.slice, ast.List) else [node.slice]
+        return all(isinstance(key, ast.Constant) for key in keys) and is_accessor(node.value)
     return isinstance(node, ast.Name) or (isinstance(node, ast.Attribute) and is_accessor(node.value))
 
 

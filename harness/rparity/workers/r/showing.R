@@ -2,7 +2,7 @@
 
 writers <- "^(write|save$|saveRDS$|fwrite$|export$|dump$|vroom_write$)"
 destinations <- words("file con path sink")
-mappers <- words("lapply sapply vapply Map mapply apply walk map iwalk do.call")
+mappers <- words("lapply sapply vapply Map mapply apply walk walk2 pwalk iwalk map map_chr map2_chr imap imap_chr do.call")
 
 # The taps stand in the script's own code, which may be sent to another R process. There they do nothing.
 portable <- function(code) eval(substitute(code), baseenv())

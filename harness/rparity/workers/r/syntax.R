@@ -203,6 +203,14 @@ walk_function <- function(x, twin, at) {
   x
 }
 
+# To purrr and dplyr, ~ print(.x) is a function.
+lambda_takers <- "^([ipl]?(map|walk)2?|group_(map|walk|modify)|reduce2?|accumulate|across|safely|possibly)(_|$)"
+
+walk_lambda <- function(body, at) {
+  lambda <- call("function", NULL, body)
+  walk_function(lambda, lambda, at)[[3]]
+}
+
 # dt[, z := 1], which prints nothing. dt[, z := 1][] does.
 has_walrus <- function(x) callee(x) == "[" && any(vapply(as.list(x)[-1], callee, "") == ":=")
 
@@ -219,7 +227,9 @@ walk_arguments <- function(x, twin, at) {
     at$role <- "looped"
   }
   for (i in seq_along(x)) {
-    if (is.call(x[[i]])) {
+    if (callee(x[[i]]) == "~" && length(x[[i]]) == 2 && grepl(lambda_takers, name)) {
+      x[[i]][2] <- list(walk_lambda(x[[i]][[2]], at))
+    } else if (is.call(x[[i]])) {
       x[i] <- list(walk(x[[i]], twin[[i]], if (i == 3 && name %in% pipes) fed_by(original, at) else at))
     } else if (i > 1 && name %in% mappers && is.name(x[[i]]) && as.character(x[[i]]) %in% printers) {
       x[[i]] <- tap_mapped_printer(x[[i]], original, at)
