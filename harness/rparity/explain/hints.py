@@ -56,4 +56,6 @@ def hints_for(evidence: Evidence) -> tuple[str, ...]:
 def as_keywords(hint: str) -> str:
     """For a reader who passes keywords or keys, and not flags."""
     hint = re.sub(r'--up-to .+? \(in rparity.toml, up_to = (".*?")\)', r"up_to=\1", hint)
-    return re.sub(r"--([ra]tol) ", r"\1=", hint)
+    hint = re.sub(r"--([ra]tol) ", r"\1=", hint)
+    hint = re.sub(r"--ignore '?(.+?)'?\.$", r'ignore=["\1"].', hint)
+    return re.sub(r"(?<!\S)--([a-z][a-z-]+)", lambda flag: flag[1].replace("-", "_"), hint)

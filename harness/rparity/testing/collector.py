@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from rparity.config.experiments import load_entries
 from rparity.config.functions import Function
 from rparity.config.model import Experiment
 from rparity.errors import ParityError
+from rparity.explain.hints import as_keywords
 from rparity.pipeline import run_entries
 from rparity.report import probes, wording
 from rparity.report.terminal import finding
@@ -102,7 +104,10 @@ class ValueTest(_Test):
         else:
             values = [next(value for value in experiment.values if value.name == self.name)]
         if lines := [
-            line for value in values if value.verdict != "pass" for line in finding(experiment, value)
+            line
+            for value in values
+            if value.verdict != "pass"
+            for line in finding(experiment, replace(value, hints=tuple(map(as_keywords, value.hints))))
         ]:
             pytest.fail("\n".join([*lines, *experiment.remarks]), pytrace=False)
 

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from r_values import judged, r_value
+from rparity.explain.hints import as_keywords
 from rparity.judging.value import Case, judge_value
 from rparity.rules import Request, Rule, Selector, Tolerance
 from rparity.values.from_python import from_python
@@ -109,3 +110,8 @@ def test_unrelated_numbers_get_no_hint():
     for size in [1, 2, 3, 12] * 25:
         r, python = random.normal(size=(2, size)).tolist()
         assert hints(f"c({', '.join(map(repr, r))})", python) == ""
+
+
+def test_under_pytest_hints_name_keys_and_not_flags():
+    assert as_keywords("Leave it out with --ignore 'a.ipynb:cell 2'.").endswith('ignore=["a.ipynb:cell 2"].')
+    assert as_keywords("Try --same-draws, or --rtol 0.01.") == "Try same_draws, or rtol=0.01."

@@ -99,10 +99,10 @@ def _adaboost(fit: Any) -> Parts:
     return attributes(fit, weighted_errors="weighted_errors", votes="votes", train_errors="train_errors")
 
 
-@add_model("rexact.TrainControl", family="")
-def _train_control(_: Any) -> Opaque:
+@add_model("rexact.TrainControl", "rexact.TuneControl", "rexact.C50Control", "rexact.Control", family="")
+def _control(_: Any) -> Opaque:
     """R's is a list of functions and unused defaults. What it decides is compared in the fit."""
-    return Opaque("the settings of train")
+    return Opaque("the settings of a fit")
 
 
 @add_model("rexact.Trained", family="train")
