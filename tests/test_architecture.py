@@ -1,7 +1,10 @@
-"""Imports point one way."""
+"""Imports point one way, and one name means one thing."""
 
+import ast
+import collections
+import functools
 import graphlib
-import re
+import os
 
 import pytest
 
@@ -10,9 +13,54 @@ from pairs import ROOT
 HARNESS = ROOT / "harness" / "rparity"
 REXACT = ROOT / "python_impl" / "rexact"
 
+each_package = pytest.mark.parametrize("package", [HARNESS, REXACT], ids=lambda path: path.name)
+
+# Every model has these parts, and calls them alike within its own folders.
+PARTS_OF_A_MODEL = {
+    *("Data", "Folds", "Limits", "Options", "Search", "Settings", "TrainingSet", "Tree", "Workspace")
+}
+
+
+@functools.cache
+def syntax_of(path):
+    return ast.parse(path.read_text())
+
+
+LAZY_NAMES = {
+    name.name: f"rexact.{line.module}"
+    for line in syntax_of(REXACT / "__init__.pyi").body
+    for name in line.names
+}
+
 
 def imports(path):
-    return re.findall(r"^\s*(?:from|import) ([\w.]+)", path.read_text(), re.MULTILINE)
+    """Dotted names. One that rexact's root would load on first use counts as its own module."""
+    for node in ast.walk(syntax_of(path)):
+        match node:
+            case ast.Import(names=names):
+                yield from (each.name for each in names)
+            case ast.ImportFrom(module="rexact", names=names):
+                yield from (LAZY_NAMES.get(each.name, f"rexact.{each.name}") for each in names)
+            case ast.ImportFrom(module=module, names=names):
+                yield from (f"{module}.{each.name}" for each in names)
+            case ast.Attribute(value=ast.Name(id="rexact"), attr=name):
+                yield LAZY_NAMES.get(name, f"rexact.{name}")
+
+
+def cycle_in(package):
+    """Among the files and folders of any one folder. A folder's `__init__.py` may gather its own files."""
+    uses = collections.defaultdict(set)
+    for path in package.rglob("*.py"):
+        user = path.relative_to(package.parent).with_suffix("").parts
+        for used in (tuple(name.split(".")) for name in imports(path)):
+            shared = len(os.path.commonprefix([user, used]))
+            if 0 < shared < min(len(user), len(used)):
+                uses[".".join(user[: shared + 1])].add(".".join(used[: shared + 1]))
+    try:
+        graphlib.TopologicalSorter(uses).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return []
 
 
 def importers(package, name):
@@ -31,11 +79,33 @@ def test_only_the_r_worker_imports_rpy2():
     assert {path.rpartition("/")[0] for path in importers(HARNESS, "rpy2")} == {"workers/r"}
 
 
-@pytest.mark.parametrize("package", [HARNESS, REXACT], ids=lambda path: path.name)
+@each_package
 def test_no_part_of_a_package_depends_on_itself(package):
-    uses = {}
+    assert cycle_in(package) == []
+
+
+def test_a_cycle_through_the_lazy_root_is_seen(tmp_path):
+    package = tmp_path / "rexact"
+    package.mkdir()
+    (package / "stream.py").write_text("import rexact\n\nrexact.runif(1)")
+    (package / "draws.py").write_text("from rexact import Rng")
+    assert set(cycle_in(package)) == {"rexact.stream", "rexact.draws"}
+
+
+def test_rexact_reaches_through_its_root_only_by_names_that_can_be_read():
+    for path in REXACT.rglob("*.py"):
+        nodes = list(ast.walk(syntax_of(path)))
+        roots = {node for node in nodes if isinstance(node, ast.Name) and node.id == "rexact"}
+        assert roots <= {node.value for node in nodes if isinstance(node, ast.Attribute)}, path
+
+
+@each_package
+def test_no_two_classes_share_a_name(package):
+    homes = collections.defaultdict(list)
     for path in package.rglob("*.py"):
-        part = path.relative_to(package).parts[0].removesuffix(".py")
-        named = {each.split(".")[1] for each in imports(path) if each.startswith(f"{package.name}.")}
-        uses.setdefault(part, set()).update(named - {part})
-    assert set(graphlib.TopologicalSorter(uses).static_order()) == set(uses)
+        part, *rest = path.relative_to(package).parts
+        for node in syntax_of(path).body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                is_part = part in ("kernels", "models") and node.name in PARTS_OF_A_MODEL
+                homes[rest[0] if is_part else "", node.name].append("/".join([part, *rest]))
+    assert {name: paths for (_, name), paths in homes.items() if len(paths) > 1} == {}

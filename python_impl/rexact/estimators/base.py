@@ -22,7 +22,7 @@ Predictors = Doubles | dict[str, Any]
 
 
 @dataclasses.dataclass(repr=False, eq=False)
-class Estimator(BaseEstimator):  # type: ignore[misc]
+class RexactEstimator(BaseEstimator):  # type: ignore[misc]
     """After `fit`, `model_` is the fitted rexact model, with all that R's object has."""
 
     _takes_missing: ClassVar[bool] = False
@@ -86,7 +86,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return np.asarray(X, np.float64)
 
 
-class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+class Regressor(RegressorMixin, RexactEstimator):  # type: ignore[misc]
     def _response(self, y: Any) -> Any:
         column = _column(y)
         if len(column) == 1:
@@ -98,7 +98,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         return numbers
 
 
-class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+class Classifier(ClassifierMixin, RexactEstimator):  # type: ignore[misc]
     """scikit-learn sorts `classes_`. The model keeps R's order of levels, on which its results depend."""
 
     def _response(self, y: Any) -> pd.Categorical:

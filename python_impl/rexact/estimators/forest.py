@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import rexact
-from rexact.estimators.base import Classifier, Estimator, Predictors, Regressor, shares_of, stream_for
+from rexact.estimators.base import Classifier, Predictors, Regressor, RexactEstimator, shares_of, stream_for
 from rexact.kernels.arrays import Doubles
 from rexact.stream import Rng
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _Forest(Estimator):
+class _Forest(RexactEstimator):
     ntree: int = 500
     mtry: float | None = None
     replace: bool = True

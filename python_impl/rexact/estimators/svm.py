@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import rexact
 from rexact.errors import RexactError
-from rexact.estimators.base import Classifier, Estimator, Predictors, Regressor
+from rexact.estimators.base import Classifier, Predictors, Regressor, RexactEstimator
 from rexact.kernels.arrays import Doubles
 from rexact.models.svm.solver import CACHE_MB
 
@@ -16,7 +16,7 @@ _RESPONSE = ".response"
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _Machine(Estimator):
+class _Machine(RexactEstimator):
     kernel: str = "radial"
     cost: float = 1.0
     gamma: float | None = None

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 import rexact
 from rexact.errors import RexactError, check_choice
-from rexact.estimators.base import Classifier, Estimator, Predictors, Regressor, shares_of, stream_for
+from rexact.estimators.base import Classifier, Predictors, Regressor, RexactEstimator, shares_of, stream_for
 from rexact.kernels.arrays import Doubles
 from rexact.stream import Rng
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _Tree(Estimator):
+class _Tree(RexactEstimator):
     _takes_missing: ClassVar[bool] = True
 
     minsplit: int | None = None
@@ -79,7 +79,7 @@ class RPartClassifier(Classifier, _Tree):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class _Booster(Estimator):
+class _Booster(RexactEstimator):
     _takes_missing: ClassVar[bool] = True
 
     n_trees: int = 100

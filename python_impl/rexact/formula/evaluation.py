@@ -11,7 +11,7 @@ import numpy as np
 from rexact import arithmetic
 from rexact.errors import NotPortedError, RexactError
 from rexact.formula.polynomials import fit_polynomials, polynomials_at
-from rexact.formula.syntax import Node, deparse
+from rexact.formula.syntax import Expression, deparse
 from rexact.formula.tables import Table
 from rexact.formula.variables import Variable, logical, variable_of
 from rexact.kernels.arrays import Doubles
@@ -28,7 +28,7 @@ _COMPARISONS = {"<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.gre
 _COMPARISONS |= {"==": np.equal, "!=": np.not_equal}
 
 
-def evaluate(node: Node, table: Table, memory: Memory) -> Variable:
+def evaluate(node: Expression, table: Table, memory: Memory) -> Variable:
     if node.kind == "name":
         return table.variable(node.text)
     name = deparse(node)
@@ -39,12 +39,12 @@ def evaluate(node: Node, table: Table, memory: Memory) -> Variable:
     return variable._replace(name=name)
 
 
-def is_row_wise(node: Node) -> bool:
+def is_row_wise(node: Expression) -> bool:
     """Whether a row's value is the same whatever the other rows hold."""
     return not (node.kind == "call" and node.text in _POOLING) and all(map(is_row_wise, node.arguments))
 
 
-def _value(node: Node, table: Table, learned: dict[str, Any]) -> Variable:
+def _value(node: Expression, table: Table, learned: dict[str, Any]) -> Variable:
     if node.kind == "name":
         if node.text in _CONSTANTS and node.text not in table:
             return variable_of(node.text, np.array([_CONSTANTS[node.text]]))
@@ -60,7 +60,7 @@ def _value(node: Node, table: Table, learned: dict[str, Any]) -> Variable:
     return _call(node, arguments, learned) if node.kind == "call" else _operate(node.text, *arguments)
 
 
-def _call(node: Node, arguments: list[Variable], learned: dict[str, Any]) -> Variable:
+def _call(node: Expression, arguments: list[Variable], learned: dict[str, Any]) -> Variable:
     function = _FUNCTIONS[node.text]
     if function in (_poly, _scale):
         function = functools.partial(function, learned)

@@ -11,7 +11,7 @@ from rexact.formula.evaluation import Memory, evaluate
 from rexact.formula.levels import Unseen, conformed
 from rexact.formula.matrices import Layout, Shape, copy_transposed, layout_of, transposed_matrix
 from rexact.formula.rows import Missing, complete_rows
-from rexact.formula.syntax import Node, quoted
+from rexact.formula.syntax import Expression, quoted
 from rexact.formula.tables import Table
 from rexact.formula.variables import Kind, Variable, check_numeric, is_finite
 from rexact.kernels.arrays import Doubles, Ints
@@ -23,12 +23,12 @@ class Design(NamedTuple):
     formula: str | None
     response: Variable
     predictors: tuple[Variable, ...]
-    expressions: tuple[Node, ...]
+    expressions: tuple[Expression, ...]
     """Of the predictors. Empty if x had no column names."""
     terms: tuple[tuple[int, ...], ...]
     intercept: bool
     memory: Memory
-    offsets: tuple[Node, ...] = ()
+    offsets: tuple[Expression, ...] = ()
     """The expressions whose sum is the offset, in new data too."""
 
     def layout(self, intercept: bool | None = None) -> Layout:

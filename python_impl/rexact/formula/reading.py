@@ -9,11 +9,12 @@ from rexact.errors import NotPortedError, RexactError
 from rexact.formula.evaluation import Memory, evaluate
 from rexact.formula.frames import Design, Frame, check_named, total_offset
 from rexact.formula.rows import Missing, complete_rows, positions_of
-from rexact.formula.syntax import Node, parse
+from rexact.formula.syntax import Expression, parse
 from rexact.formula.tables import Table
 from rexact.formula.terms import terms_of
 from rexact.formula.variables import Variable, variable_of
 from rexact.kernels.arrays import Ints
+from rexact.keywords import known_keywords
 from rexact.vectors import doubles
 
 Feature = Literal["offset", "matrix response"]
@@ -48,7 +49,7 @@ def frame_of(
         raise NotPortedError("This model does not support offset().")
     if isinstance(offset, str):
         design = design._replace(
-            offsets=(*design.offsets, Node("call", "offset", (_parsed(offset, table),), ("",)))
+            offsets=(*design.offsets, Expression("call", "offset", (_parsed(offset, table),), ("",)))
         )
     offsets = [evaluate(node, table, design.memory) for node in design.offsets]
     if offset is not None and not isinstance(offset, str):
@@ -96,6 +97,13 @@ def given_pair(function: str, formula: Any, data: Any, x: Any, y: Any) -> tuple[
     return x if formula is None else formula, y if data is None else data
 
 
+def without_storage_flags(function: str, x: Any, y: Any, keeps_y: bool) -> tuple[Any, Any]:
+    """In R's lm and glm, `x` and `y` are flags that say what the fit keeps. R's defaults are accepted."""
+    flags = {name: value for name, value in (("x", x), ("y", y)) if isinstance(value, bool | np.bool_)}
+    known_keywords(function, flags, (), {"x": False, "y": keeps_y})
+    return None if "x" in flags else x, None if "y" in flags else y
+
+
 def check_subset_has_formula(function: str, formula_or_x: Any, subset: Any) -> None:
     """For the models whose x-and-y form in R takes no subset, and says nothing when it gets one."""
     if subset is not None and not isinstance(formula_or_x, str):
@@ -125,13 +133,13 @@ def _xy_design(table: Table, y: Any, takes_matrix: bool) -> Design:
         response = variable_of("y", y)
     if len(response.values) != table.size:
         raise RexactError(f"x has {table.size} rows, but y has {len(response.values)} values.")
-    expressions = tuple(Node("name", name) for name in table.names) if table.is_named else ()
+    expressions = tuple(Expression("name", name) for name in table.names) if table.is_named else ()
     terms = tuple((i,) for i in range(len(table.names)))
     return Design(None, response, table.variables(), expressions, terms, True, {})
 
 
-def _parsed(expression: str, table: Table) -> Node:
-    return Node("name", expression) if expression in table else parse(expression)
+def _parsed(expression: str, table: Table) -> Expression:
+    return Expression("name", expression) if expression in table else parse(expression)
 
 
 def _per_row(name: str, given: Any, table: Table) -> Variable:

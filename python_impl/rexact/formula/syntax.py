@@ -29,12 +29,12 @@ _PREFIX = {"~": 1, "!": 4, "+": 10, "-": 10}
 _UNSPACED = ("/", "^", ":", "%%")
 
 
-class Node(NamedTuple):
+class Expression(NamedTuple):
     """Brackets are the operator "(". `keywords` names each argument of a call, or holds "" for it."""
 
     kind: Literal["number", "name", "string", "logical", "operator", "call"]
     text: str
-    arguments: tuple["Node", ...] = ()
+    arguments: tuple["Expression", ...] = ()
     keywords: tuple[str, ...] = ()
     depth: int = 0
 
@@ -45,7 +45,7 @@ class _Token(NamedTuple):
     position: int
 
 
-def parse(formula: str) -> Node:
+def parse(formula: str) -> Expression:
     parser = _Parser(formula)
     tree = parser.expression(0, 0)
     parser.expect("")
@@ -60,9 +60,9 @@ def _tokens(formula: str) -> Iterator[_Token]:
 
 
 def _branch(
-    kind: Literal["operator", "call"], text: str, *arguments: Node, keywords: tuple[str, ...] = ()
-) -> Node:
-    return Node(kind, text, arguments, keywords, 1 + max((node.depth for node in arguments), default=0))
+    kind: Literal["operator", "call"], text: str, *arguments: Expression, keywords: tuple[str, ...] = ()
+) -> Expression:
+    return Expression(kind, text, arguments, keywords, 1 + max((node.depth for node in arguments), default=0))
 
 
 class _Parser:
@@ -83,7 +83,7 @@ class _Parser:
         if not self.accept(text):
             raise self.unexpected(self.pending[-1])
 
-    def expression(self, floor: int, depth: int) -> Node:
+    def expression(self, floor: int, depth: int) -> Expression:
         """As much as is joined by operators that bind more tightly than `floor`."""
         if depth > MAX_DEPTH:
             raise RexactError(f"The formula is nested more than {MAX_DEPTH} deep.")
@@ -94,16 +94,16 @@ class _Parser:
             left = _branch("operator", operator, left, right)
         return left
 
-    def operand(self, depth: int) -> Node:
+    def operand(self, depth: int) -> Expression:
         kind, text, _ = token = self.pending.pop()
         if kind == "number":
-            return Node("number", text)
+            return Expression("number", text)
         if kind == "string":
-            return Node("string", text[1:-1])
+            return Expression("string", text[1:-1])
         if text in ("TRUE", "FALSE"):
-            return Node("logical", text)
+            return Expression("logical", text)
         if kind == "name":
-            return self.call(text, depth) if self.accept("(") else Node("name", text.strip("`"))
+            return self.call(text, depth) if self.accept("(") else Expression("name", text.strip("`"))
         if text in _PREFIX:
             return _branch("operator", text, self.expression(_PREFIX[text], depth))
         if text != "(":
@@ -112,8 +112,8 @@ class _Parser:
         self.expect(")")
         return _branch("operator", "(", inner)
 
-    def call(self, function: str, depth: int) -> Node:
-        arguments: list[Node] = []
+    def call(self, function: str, depth: int) -> Expression:
+        arguments: list[Expression] = []
         keywords: list[str] = []
         while not self.accept(")"):
             if arguments:
@@ -140,7 +140,7 @@ def quoted(name: str) -> str:
     return name if _SYNTACTIC.fullmatch(name) and name not in _RESERVED else f"`{name}`"
 
 
-def deparse(node: Node) -> str:
+def deparse(node: Expression) -> str:
     """The text that R uses in the names of coefficients."""
     if node.depth > MAX_DEPTH:
         raise RexactError(f"An expression in the formula is nested more than {MAX_DEPTH} deep.")
@@ -157,7 +157,7 @@ def deparse(node: Node) -> str:
     return (node.text if node.text in _UNSPACED else f" {node.text} ").join(parts)
 
 
-def names_in(node: Node) -> set[str]:
+def names_in(node: Expression) -> set[str]:
     return {node.text} if node.kind == "name" else set().union(*map(names_in, node.arguments))
 
 

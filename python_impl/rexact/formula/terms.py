@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rexact.errors import RexactError
-from rexact.formula.syntax import Node, deparse, names_in, parse
+from rexact.formula.syntax import Expression, deparse, names_in, parse
 
 MAX_INTERACTIONS = 100_000
 
@@ -15,13 +15,13 @@ _Product = frozenset[int]
 class Terms(NamedTuple):
     """A term lists positions in `predictors`, which come in the order in which the terms use them."""
 
-    response: Node
-    predictors: tuple[Node, ...]
-    unused: tuple[Node, ...]
+    response: Expression
+    predictors: tuple[Expression, ...]
+    unused: tuple[Expression, ...]
     """Mentioned and then removed. R still drops the rows in which these are missing."""
     terms: tuple[tuple[int, ...], ...]
     intercept: bool
-    offsets: tuple[Node, ...]
+    offsets: tuple[Expression, ...]
     """The calls of `offset()`."""
 
 
@@ -53,7 +53,7 @@ def terms_of(formula: str, columns: tuple[str, ...]) -> Terms:
     )
 
 
-def _is_offset(node: Node) -> bool:
+def _is_offset(node: Expression) -> bool:
     return node.kind == "call" and node.text == "offset"
 
 
@@ -70,14 +70,14 @@ def _crossed(left: list[_Product], right: list[_Product]) -> list[_Product]:
 class _Expansion:
     """Numbers the variables as they appear, from the response at 0."""
 
-    def __init__(self, response: Node, columns: tuple[str, ...]) -> None:
+    def __init__(self, response: Expression, columns: tuple[str, ...]) -> None:
         self.nodes = [response]
         self.indexes = {deparse(response): 0}
         in_response = names_in(response)
-        self.dot = [Node("name", column) for column in columns if column not in in_response]
+        self.dot = [Expression("name", column) for column in columns if column not in in_response]
         self.intercept = True
 
-    def products(self, node: Node, adding: bool = True) -> list[_Product]:
+    def products(self, node: Expression, adding: bool = True) -> list[_Product]:
         """A sum is walked in a loop, since it may have thousands of parts."""
         parts = []
         while node.kind == "operator" and node.text in ("+", "-") and len(node.arguments) == 2:
@@ -92,12 +92,12 @@ class _Expansion:
                     found.pop(product, None)
         return list(found)
 
-    def part(self, node: Node, adding: bool) -> list[_Product]:
+    def part(self, node: Expression, adding: bool) -> list[_Product]:
         if node.kind == "number" and node.text in ("0", "1"):
             self.intercept = adding == (node.text == "1")
             return []
         if node.kind in ("name", "call"):
-            variables = self.dot if node == Node("name", ".") else [node]
+            variables = self.dot if node == Expression("name", ".") else [node]
             return [frozenset([self.index(variable)]) for variable in variables]
         if node.kind == "operator" and len(node.arguments) == 1 and node.text in ("(", "+", "-"):
             inner = self.products(node.arguments[0], adding != (node.text == "-"))
@@ -113,7 +113,7 @@ class _Expansion:
             raise RexactError(f"Both sides of {node.text!r} must hold variables in {label}.")
         return self.joined(node.text, left, right)
 
-    def index(self, variable: Node) -> int:
+    def index(self, variable: Expression) -> int:
         index = self.indexes.setdefault(deparse(variable), len(self.nodes))
         if index == len(self.nodes):
             self.nodes.append(variable)
@@ -130,7 +130,7 @@ class _Expansion:
         return _crossed(left, [frozenset().union(*right)])
 
     @staticmethod
-    def power(base: list[_Product], exponent: Node) -> list[_Product]:
+    def power(base: list[_Product], exponent: Expression) -> list[_Product]:
         digits = exponent.text.removesuffix("L")
         if exponent.kind != "number" or not digits.isdigit() or not 2 <= float(digits) <= 100:
             raise RexactError(f"A power of terms must be from 2 to 100, not {deparse(exponent)}. Use I().")

@@ -1,10 +1,10 @@
 """Bagging, as a loop in R does it."""
 
 import importlib
+import sys
 from collections.abc import Callable
 from typing import Any
 
-import rexact
 from rexact.arithmetic import col_means
 from rexact.draws import draw_samples
 from rexact.errors import RexactError
@@ -116,8 +116,10 @@ def bagging(
 
 def _own_name(learner: Callable[..., Any]) -> str:
     """The learner's name, if it is one of rexact's."""
-    name = getattr(learner, "__name__", "")
-    return name if getattr(rexact, name, None) is learner else ""
+    name, module = getattr(learner, "__name__", ""), str(getattr(learner, "__module__", ""))
+    # A user's wrapper may have copied both names, so the module must hold this very function.
+    is_own = module.startswith("rexact.") and getattr(sys.modules.get(module), name, None) is learner
+    return name if is_own else ""
 
 
 def _in_one_batch(

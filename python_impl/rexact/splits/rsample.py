@@ -21,7 +21,7 @@ _ROWS_PER_BIN = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class Rsplit:
     """Rows to fit on, at the positions `in_id`, and the rest, at `out_id`."""
 
     data: Any = field(repr=False)
@@ -51,7 +51,7 @@ def initial_split(
     pool: float = 0.1,
     *,
     rng: Rng | None = None,
-) -> Split:
+) -> Rsplit:
     """`rsample::initial_split`: rows for training, and rows for testing.
 
     Parameters
@@ -71,7 +71,7 @@ def initial_split(
 
     Returns
     -------
-    Split
+    Rsplit
         With `training()` and `testing()`, and their positions `in_id` and `out_id`.
 
     Examples
@@ -83,7 +83,7 @@ def initial_split(
     if not 0 < prop < 1:
         raise RexactError(f"prop must be between 0 and 1, not {prop}.")
     drawn = [sample(rows, len(rows) * prop, rng=rng) for rows in _strata(data, strata, breaks, pool, rng)]
-    return Split(data, drawn[0] if strata is None else np.concatenate([np.sort(rows) for rows in drawn]))
+    return Rsplit(data, drawn[0] if strata is None else np.concatenate([np.sort(rows) for rows in drawn]))
 
 
 @checked_keywords()
@@ -96,7 +96,7 @@ def vfold_cv(
     pool: float = 0.1,
     *,
     rng: Rng | None = None,
-) -> list[Split]:
+) -> list[Rsplit]:
     """`rsample::vfold_cv`: the splits of cross-validation.
 
     Parameters
@@ -116,7 +116,7 @@ def vfold_cv(
 
     Returns
     -------
-    list of Split
+    list of Rsplit
         Each fold of the first repeat, then of the next, with `analysis()` and `assessment()`.
 
     Examples
@@ -131,7 +131,7 @@ def vfold_cv(
     for _ in range(count_of("repeats", repeats, least=1)):
         for rows in _strata(data, strata, breaks, pool, rng):
             folds[rows] = sample(len(rows), rng=rng) % v
-        splits += [Split(data, np.flatnonzero(folds != fold)) for fold in np.unique(folds)]
+        splits += [Rsplit(data, np.flatnonzero(folds != fold)) for fold in np.unique(folds)]
     return splits
 
 
@@ -144,7 +144,7 @@ def bootstraps(
     pool: float = 0.1,
     *,
     rng: Rng | None = None,
-) -> list[Split]:
+) -> list[Rsplit]:
     """`rsample::bootstraps`: resamples with replacement.
 
     Parameters
@@ -164,7 +164,7 @@ def bootstraps(
 
     Returns
     -------
-    list of Split
+    list of Rsplit
         With `analysis()`, the resample, and `assessment()`, the rows that it lacks.
 
     Examples
@@ -178,7 +178,7 @@ def bootstraps(
         for rows in _strata(data, strata, breaks, pool, rng)
     ]
     resamples = drawn[0] if strata is None else np.hstack([np.sort(rows) for rows in drawn])
-    return [Split(data, rows) for rows in resamples]
+    return [Rsplit(data, rows) for rows in resamples]
 
 
 def _strata(data: Any, strata: Any, breaks: int, pool: float, rng: Rng | None) -> list[Ints]:

@@ -11,7 +11,7 @@ from rparity.values.model import Opaque
 from rparity.values.model_table import Parts, add_model, attributes
 
 
-@add_model("rexact.Estimator", family="")
+@add_model("rexact.RexactEstimator", family="")
 def _estimator(estimator: Any) -> object:
     return getattr(estimator, "model_", None)
 

@@ -1,5 +1,7 @@
 """The iterations of boosting."""
 
+from typing import Any
+
 import numpy as np
 
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Words
@@ -53,7 +55,8 @@ def _finish_class(
 ) -> None:
     """Add a class's tree to its scores, and after the last class take the iteration's three measures."""
     kind, nodes, places = settings.distribution, trees[label], work.places[label]
-    first, training, rows = np.int64(0), len(work.residuals), len(data.y)
+    first: Any = np.int64(0)  # numba would compile its callees again for a literal 0
+    training, rows = len(work.residuals), len(data.y)
     if kind != MULTINOMIAL and (settings.has_curves or kind == ADABOOST):
         if kind != GAUSSIAN:
             distributions.fill_memo(nodes, data.y, settings, places, scores[0], work.next_memo)

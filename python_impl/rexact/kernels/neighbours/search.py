@@ -20,7 +20,7 @@ _QUERIES_AT_ONCE = 32
 _ONE = np.uint64(1)  # an unsigned index is not checked for a sign
 
 
-class Candidates(NamedTuple):
+class NearRows(NamedTuple):
     """Those of query q lie from `starts[q]` to `starts[q + 1]`, the nearest first."""
 
     starts: Ints
@@ -180,7 +180,7 @@ def _search_many(
 
 @kernel
 def search(
-    tiles: Doubles3D, queries: Doubles2D, k: int, own_row: int, shortcuts: bool, out: Candidates
+    tiles: Doubles3D, queries: Doubles2D, k: int, own_row: int, shortcuts: bool, out: NearRows
 ) -> bool:
     """False if there are too many ties. `own_row` is the training row that the first query is, or STRANGERS.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rexact.kernels.arrays import Doubles, Ints, Ints2D, Words
 from rexact.kernels.generator import uniform
 from rexact.kernels.jit import kernel, step
-from rexact.kernels.neighbours.search import FUZZ, Candidates
+from rexact.kernels.neighbours.search import FUZZ, NearRows
 from rexact.kernels.sampling import index_below
 
 
@@ -36,9 +36,7 @@ def _seat_voters(state: Words, rows: Ints, distances: Doubles, k: int, use_all: 
 
 
 @kernel
-def vote(
-    state: Words, found: Candidates, classes: Ints, k: int, least: int, use_all: bool, out: Poll
-) -> None:
+def vote(state: Words, found: NearRows, classes: Ints, k: int, least: int, use_all: bool, out: Poll) -> None:
     """The counts start at 0, and reach to the last class that occurs. This spoils the candidates."""
     for query in range(len(out.winners)):
         start, stop = found.starts[query], found.starts[query + 1]
@@ -74,7 +72,7 @@ def choose_among_leaders(state: Words, counts: Ints2D, rounding: bool, winners: 
 
 
 @kernel
-def average(found: Candidates, y: Doubles, out: Doubles) -> None:
+def average(found: NearRows, y: Doubles, out: Doubles) -> None:
     for query in range(len(out)):
         total = 0.0
         for i in range(found.starts[query], found.starts[query + 1]):

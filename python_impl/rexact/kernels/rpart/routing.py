@@ -19,7 +19,7 @@ def _side_of(split: Any, value: float, directions: Sides) -> int:
 
 
 @inlined
-def first_surrogate(node: Any, x: Doubles2D, row: int, tree: Tree) -> tuple[int, int]:
+def first_surrogate(node: Any, x: Doubles2D, row: Any, tree: Tree) -> tuple[int, int]:
     """The side that the first surrogate to direct the row gives it, and that surrogate."""
     first = node.first_split + 1 + node.competitors
     for place in range(first, first + node.surrogates):

@@ -7,7 +7,7 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Doubles2D, Flags, Ints, Ints2D
 from rexact.kernels.jit import allocating, kernel, step
 from rexact.kernels.svm.decisions import Expansion, decide
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.pairs import copy_row
 from rexact.kernels.svm.scaling import measure_columns, rescale
 from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, solve
@@ -15,7 +15,7 @@ from rexact.kernels.svm.tasks import pose
 from rexact.kernels.svm.workspace import Settings, Workspace
 
 
-class Regression(NamedTuple):
+class RegressionBatch(NamedTuple):
     x: Doubles2D
     y: Doubles2D  # one column
     new_x: Doubles2D
@@ -47,7 +47,12 @@ def _move_support_to_front(x: Doubles, coefs: Doubles) -> int:
 
 @kernel
 def predict_samples(
-    work: Workspace, function: Kernel, settings: Settings, task: Regression, samples: Ints2D, out: Doubles2D
+    work: Workspace,
+    function: KernelFunction,
+    settings: Settings,
+    task: RegressionBatch,
+    samples: Ints2D,
+    out: Doubles2D,
 ) -> None:
     """Fill in a row of `out` for each sample. Skip a fit that is slow or needs a warning or error."""
     size, features = work.x.shape

@@ -12,7 +12,7 @@ from rexact.kernels.simd.values import Lanes
 from rexact.kernels.svm.functions import (
     QUICK_ERROR,
     RADIAL,
-    Kernel,
+    KernelFunction,
     exact_values,
     is_approximated,
     quick_values,
@@ -38,7 +38,7 @@ def _pair_number(group: int, column: int, groups: int) -> int:
 
 
 @inlined
-def _measure(function: Kernel, tile: Doubles, vectors: Doubles2D, vector: int) -> Lanes:
+def _measure(function: KernelFunction, tile: Doubles, vectors: Doubles2D, vector: int) -> Lanes:
     measure = spread(0.0)
     if function.kind == RADIAL:
         for feature in range(vectors.shape[1]):
@@ -51,7 +51,7 @@ def _measure(function: Kernel, tile: Doubles, vectors: Doubles2D, vector: int) -
 
 
 @inlined
-def _add_up(function: Kernel, model: Expansion, tile: Doubles, sums: Doubles, exactly: bool) -> None:
+def _add_up(function: KernelFunction, model: Expansion, tile: Doubles, sums: Doubles, exactly: bool) -> None:
     for pair in range(len(model.rho)):
         store(sums, pair * LANES, spread(0.0))
     groups, start = len(model.group_sizes), 0
@@ -87,12 +87,12 @@ def _has_large_coefs(coefs: Doubles2D) -> bool:
 
 
 @kernel
-def decide(function: Kernel, model: Expansion, x: Doubles2D, decisions: Doubles2D) -> None:
+def decide(function: KernelFunction, model: Expansion, x: Doubles2D, decisions: Doubles2D) -> None:
     """Fill in a row of `decisions` for each row of x. Their signs are exactly libsvm's."""
     rows, features = x.shape
     tile, sums = np.empty(features * LANES), np.empty(len(model.rho) * LANES)
     if is_approximated(function) and _has_large_coefs(model.coefs):
-        function = Kernel(function.kind, function.gamma, function.coef0, function.degree, False)
+        function = KernelFunction(function.kind, function.gamma, function.coef0, function.degree, False)
     doubt = _error_bound(model) if is_approximated(function) else 0.0
     for start in range(0, rows, LANES):
         count = min(LANES, rows - start)

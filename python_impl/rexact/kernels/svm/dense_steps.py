@@ -14,7 +14,7 @@ from rexact.kernels.simd.memory import store
 from rexact.kernels.simd.operations import bits_of, largest, where
 from rexact.kernels.simd.values import Lanes
 from rexact.kernels.svm.choice import TINY_CURVATURE
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.rows import WIDTH
 from rexact.kernels.svm.steps import freedom, is_free, kernel_row, move_pair, row_of, update_accumulators
 from rexact.kernels.svm.workspace import ACTIVE, DENSE_ROWS, FEW, PACKED, Settings, Workspace
@@ -44,7 +44,7 @@ def _gather_variables(work: Workspace, active: int, count: int) -> None:
 
 
 @step
-def _gather_row(work: Workspace, function: Kernel, rank: int, count: int) -> None:
+def _gather_row(work: Workspace, function: KernelFunction, rank: int, count: int) -> None:
     variables, dense = work.variables, work.dense
     cache = work.packed if work.progress[PACKED] else work.whole
     source, start = kernel_row(work, function, row_of(variables.order[rank], len(work.x))), rank * FEW
@@ -101,7 +101,7 @@ def _update_and_choose_first(
 
 
 @inlined
-def _take_steps(work: Workspace, function: Kernel, settings: Settings, count: int, limit: int) -> int:
+def _take_steps(work: Workspace, function: KernelFunction, settings: Settings, count: int, limit: int) -> int:
     variables, dense, best = work.variables, work.dense, spread(-np.inf)
     for lane in range(0, count, LANES):
         best = _offer_to_rise(dense, lane, load(dense, _SCORES + lane), best)
@@ -132,7 +132,7 @@ def _take_steps(work: Workspace, function: Kernel, settings: Settings, count: in
 
 
 @step
-def take_dense_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
+def take_dense_steps(work: Workspace, function: KernelFunction, settings: Settings, limit: int) -> int:
     """As `take_steps`, for 1 to FEW active variables, whose scores it takes from the list and puts back."""
     active = work.progress[ACTIVE]
     count = (active + LANES - 1) & -LANES

@@ -10,7 +10,7 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
 from rexact.kernels.jit import allocating, inlined, kernel
 from rexact.kernels.svm.decisions import Expansion, decide, vote
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.pairs import Problems, copy_row, most_rows
 
 
@@ -120,7 +120,7 @@ def support_of(x: Doubles2D, folds: Folds, fold: int) -> tuple[Expansion, Ints]:
 
 
 @allocating
-def decide_rows(function: Kernel, x: Doubles2D, folds: Folds, fold: int, rows: Ints) -> Doubles2D:
+def decide_rows(function: KernelFunction, x: Doubles2D, folds: Folds, fold: int, rows: Ints) -> Doubles2D:
     model, new = support_of(x, folds, fold)[0], np.empty((len(rows), x.shape[1]))
     for k in range(len(rows)):
         copy_row(x, rows[k], new, k)
@@ -131,7 +131,13 @@ def decide_rows(function: Kernel, x: Doubles2D, folds: Folds, fold: int, rows: I
 
 @kernel
 def predict_held_out(
-    function: Kernel, x: Doubles2D, folds: Folds, votes: bool, order: Ints, limits: Ints, predicted: Doubles
+    function: KernelFunction,
+    x: Doubles2D,
+    folds: Folds,
+    votes: bool,
+    order: Ints,
+    limits: Ints,
+    predicted: Doubles,
 ) -> None:
     """Fill in each held-out row's level by `votes`, or else its decision value."""
     for fold in range(len(limits) - 1):

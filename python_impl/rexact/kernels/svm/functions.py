@@ -19,7 +19,7 @@ KERNELS = {"linear": LINEAR, "polynomial": POLYNOMIAL, "radial": RADIAL, "sigmoi
 QUICK_ERROR = 2.0**-46
 
 
-class Kernel(NamedTuple):
+class KernelFunction(NamedTuple):
     kind: int
     gamma: float
     coef0: float
@@ -28,7 +28,7 @@ class Kernel(NamedTuple):
 
 
 @inlined
-def _polynomial(function: Kernel, measure: Lanes) -> Lanes:
+def _polynomial(function: KernelFunction, measure: Lanes) -> Lanes:
     base, power, bits = measure * function.gamma + function.coef0, spread(1.0), function.degree
     while bits > 0:
         if bits & 1:
@@ -39,7 +39,7 @@ def _polynomial(function: Kernel, measure: Lanes) -> Lanes:
 
 
 @step
-def exact_values(function: Kernel, measure: Lanes) -> Lanes:
+def exact_values(function: KernelFunction, measure: Lanes) -> Lanes:
     if function.kind == RADIAL:
         return library_exp(measure * -function.gamma)
     if function.kind == SIGMOID:
@@ -48,7 +48,7 @@ def exact_values(function: Kernel, measure: Lanes) -> Lanes:
 
 
 @inlined
-def quick_values(function: Kernel, measure: Lanes) -> Lanes:
+def quick_values(function: KernelFunction, measure: Lanes) -> Lanes:
     if not function.shortcuts:
         return exact_values(function, measure)
     if function.kind == RADIAL:
@@ -62,6 +62,6 @@ def quick_values(function: Kernel, measure: Lanes) -> Lanes:
 
 
 @inlined
-def is_approximated(function: Kernel) -> bool:
+def is_approximated(function: KernelFunction) -> bool:
     """Whether `quick_values` can differ from `exact_values`. If so, the true values lie within [-1, 1]."""
     return function.shortcuts and function.kind >= RADIAL

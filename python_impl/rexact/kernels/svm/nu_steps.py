@@ -5,14 +5,14 @@ import numpy as np
 from rexact.kernels.jit import inlined, step
 from rexact.kernels.simd.sixteen import LANES
 from rexact.kernels.svm.choice import choose_first, choose_second, update
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.rows import WIDTH
 from rexact.kernels.svm.steps import kernel_row, row_of, solve_for_pair, update_accumulators
 from rexact.kernels.svm.workspace import NEGATIVE_MASKS, PACKED, SLOTS, Settings, Workspace
 
 
 @step
-def _best_pair(work: Workspace, function: Kernel, masks: int) -> tuple[float, float, int, int]:
+def _best_pair(work: Workspace, function: KernelFunction, masks: int) -> tuple[float, float, int, int]:
     """Within the sign whose masks start there: the widest gap, then the best pair's gain and ranks."""
     variables, slots, count = work.variables, work.slots, work.progress[SLOTS]
     top, first = choose_first(slots, count, masks)
@@ -26,7 +26,7 @@ def _best_pair(work: Workspace, function: Kernel, masks: int) -> tuple[float, fl
 
 
 @inlined
-def _choose_pair(work: Workspace, function: Kernel) -> tuple[float, int, int]:
+def _choose_pair(work: Workspace, function: KernelFunction) -> tuple[float, int, int]:
     widest, most, first, second = 0.0, -1.0, 0, 0
     for masks in (0, work.progress[NEGATIVE_MASKS]):
         gap, gain, one, other = _best_pair(work, function, masks)
@@ -37,7 +37,7 @@ def _choose_pair(work: Workspace, function: Kernel) -> tuple[float, int, int]:
 
 
 @step
-def take_nu_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
+def take_nu_steps(work: Workspace, function: KernelFunction, settings: Settings, limit: int) -> int:
     """As `take_steps`."""
     cache, values = work.packed if work.progress[PACKED] else work.whole, work.variables.values
     for taken in range(limit):

@@ -7,7 +7,7 @@ import numpy as np
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
 from rexact.kernels.jit import inlined, kernel
 from rexact.kernels.svm.folds import Folds, decide_rows, set_pair, shuffle
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.pairs import Problems, member_of_pair, most_rows, pair_sizes
 
 FOLDS = 5
@@ -66,7 +66,7 @@ def deal_pair_folds(whole: Problems, uniforms: Doubles) -> PairFolds:
 
 @kernel
 def decide_held_out(
-    function: Kernel, x: Doubles2D, folds: PairFolds, start: int, stop: int, decisions: Doubles
+    function: KernelFunction, x: Doubles2D, folds: PairFolds, start: int, stop: int, decisions: Doubles
 ) -> None:
     """For a range of the folds, fill in `decisions` by position in `folds.rows`."""
     rows, limits, shuffled, training = folds

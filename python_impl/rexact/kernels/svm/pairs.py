@@ -6,7 +6,7 @@ import numpy as np
 
 from rexact.kernels.arrays import Doubles, Doubles2D, Ints, Ints2D
 from rexact.kernels.jit import inlined, kernel, step
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.solver import CONVERGED, NEW_DATA, RESUME, solve
 from rexact.kernels.svm.tasks import is_regression, pose
 from rexact.kernels.svm.workspace import Settings, Variables, Workspace
@@ -62,7 +62,7 @@ def copy_row(x: Doubles2D, row: int, out: Doubles2D, place: int) -> None:
 @step
 def _solve_pair(
     room: Workspace,
-    function: Kernel,
+    function: KernelFunction,
     settings: Settings,
     stage: int,
     cases: Cases,
@@ -110,7 +110,7 @@ def _solve_pair(
 @kernel
 def solve_pairs(
     room: Workspace,
-    function: Kernel,
+    function: KernelFunction,
     settings: Settings,
     stage: int,
     cases: Cases,

@@ -12,7 +12,7 @@ from rexact.kernels.simd.sixteen import LANES, load, spread
 from rexact.kernels.svm.functions import (
     QUICK_ERROR,
     RADIAL,
-    Kernel,
+    KernelFunction,
     exact_values,
     is_approximated,
     quick_values,
@@ -67,7 +67,9 @@ def reset_cache(cache: Cache, x: Doubles, count: int) -> None:
 
 
 @step
-def fill_diagonal(function: Kernel, tiles: Doubles, features: int, width: int, diagonal: Doubles) -> None:
+def fill_diagonal(
+    function: KernelFunction, tiles: Doubles, features: int, width: int, diagonal: Doubles
+) -> None:
     """Each column's kernel value with itself, which libsvm does not round."""
     for column in range(0, width, LANES):
         norms = load(tiles, column * (features + 1) + features * LANES)
@@ -75,7 +77,9 @@ def fill_diagonal(function: Kernel, tiles: Doubles, features: int, width: int, d
 
 
 @step
-def _compute_row(function: Kernel, point: Doubles, tiles: Doubles, nonzero: Ints, values: Singles) -> None:
+def _compute_row(
+    function: KernelFunction, point: Doubles, tiles: Doubles, nonzero: Ints, values: Singles
+) -> None:
     features = len(point)
     norm, used = 0.0, 0
     # Factors make most features zero, and a zero adds nothing to a dot product.
@@ -116,7 +120,7 @@ def _claim_place(place_of: Ints, holders: Ints, counters: Ints, row: int) -> int
 
 
 @inlined
-def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
+def fetch_row(cache: Cache, x: Doubles, function: KernelFunction, row: int) -> int:
     """Where the row starts in `cache.values`."""
     place, width = int(cache.place_of[row]), int(cache.counters[WIDTH])
     if place < 0:
@@ -129,7 +133,7 @@ def fetch_row(cache: Cache, x: Doubles, function: Kernel, row: int) -> int:
 
 
 @inlined
-def copy_from_whole(packed: Cache, whole: Cache, x: Doubles, function: Kernel, row: int) -> None:
+def copy_from_whole(packed: Cache, whole: Cache, x: Doubles, function: KernelFunction, row: int) -> None:
     """Fill a missing packed row from the whole one, if that is at hand or will soon be needed anyway."""
     if packed.place_of[row] >= 0 or whole.place_of[row] == _EVICTED:
         return

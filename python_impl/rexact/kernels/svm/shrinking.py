@@ -5,7 +5,7 @@ import numpy as np
 from rexact.kernels.jit import inlined, step
 from rexact.kernels.simd.memory import store
 from rexact.kernels.simd.sixteen import LANES, spread
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.rows import fetch_row, fill_diagonal, padded, reset_cache, subtract_row
 from rexact.kernels.svm.steps import freedom, is_free, mark_freedom, row_of
 from rexact.kernels.svm.workspace import (
@@ -90,7 +90,7 @@ def fill_slots(work: Workspace) -> None:
 
 
 @inlined
-def unpack(work: Workspace, function: Kernel) -> None:
+def unpack(work: Workspace, function: KernelFunction) -> None:
     """Give every variable a slot in the column of its data row."""
     rows, features = work.x.shape
     count, width = len(work.variables.order), padded(rows)
@@ -101,7 +101,7 @@ def unpack(work: Workspace, function: Kernel) -> None:
 
 
 @inlined
-def pack_if_sparse(work: Workspace, function: Kernel) -> None:
+def pack_if_sparse(work: Workspace, function: KernelFunction) -> None:
     """Packing discards the packed rows, so it waits until the slots would shrink by a good part."""
     active, (rows, features) = work.progress[ACTIVE], work.x.shape
     if active == 0 or padded(active) > min(_PACK_BELOW * work.progress[SLOTS], padded(rows)):
@@ -116,7 +116,7 @@ def pack_if_sparse(work: Workspace, function: Kernel) -> None:
 
 
 @inlined
-def subtract_variable(work: Workspace, function: Kernel, k: int) -> int:
+def subtract_variable(work: Workspace, function: KernelFunction, k: int) -> int:
     """From the score in every slot, while none is packed. Returns where its kernel row starts."""
     start = fetch_row(work.whole, work.x, function, row_of(k, len(work.x)))
     for slot in range(0, work.progress[SLOTS], padded(len(work.x))):
@@ -127,7 +127,7 @@ def subtract_variable(work: Workspace, function: Kernel, k: int) -> int:
 
 
 @step
-def restore(work: Workspace, function: Kernel) -> None:
+def restore(work: Workspace, function: KernelFunction) -> None:
     """Rebuild the scores of the inactive variables, and make them active. The slots are left to be filled."""
     variables, rebuilt = work.variables, work.slots.scores
     rows, count, active = len(work.x), len(variables.order), work.progress[ACTIVE]

@@ -5,7 +5,7 @@ import math
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.jit import inlined, kernel, step
 from rexact.kernels.svm.dense_steps import take_dense_steps
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.nu_steps import take_nu_steps
 from rexact.kernels.svm.rows import padded, reset_cache, subtract_row
 from rexact.kernels.svm.shrinking import (
@@ -49,7 +49,7 @@ def _is_nu(settings: Settings) -> bool:
 
 
 @step
-def _apply_first_values(work: Workspace, function: Kernel) -> None:
+def _apply_first_values(work: Workspace, function: KernelFunction) -> None:
     variables, count = work.variables, len(work.variables.order)
     fill_slots(work)
     for rank in range(count):
@@ -62,7 +62,7 @@ def _apply_first_values(work: Workspace, function: Kernel) -> None:
 
 
 @inlined
-def _start(work: Workspace, function: Kernel, settings: Settings, is_new_data: bool) -> None:
+def _start(work: Workspace, function: KernelFunction, settings: Settings, is_new_data: bool) -> None:
     variables, progress, rows, count = work.variables, work.progress, len(work.x), len(work.variables.order)
     if is_new_data:
         for row in range(rows):
@@ -81,7 +81,7 @@ def _start(work: Workspace, function: Kernel, settings: Settings, is_new_data: b
 
 
 @inlined
-def _shrink(work: Workspace, function: Kernel, settings: Settings) -> None:
+def _shrink(work: Workspace, function: KernelFunction, settings: Settings) -> None:
     extremes = extreme_scores(work.variables, work.progress[ACTIVE], _is_nu(settings))
     gap = max(extremes[0][0] - extremes[0][1], extremes[1][0] - extremes[1][1])
     if not work.progress[RESTORED] and gap <= 10 * settings.tolerance:
@@ -94,7 +94,7 @@ def _shrink(work: Workspace, function: Kernel, settings: Settings) -> None:
 
 
 @inlined
-def _take_some_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
+def _take_some_steps(work: Workspace, function: KernelFunction, settings: Settings, limit: int) -> int:
     if function.shortcuts and 0 < work.progress[ACTIVE] <= FEW and not _is_nu(settings):
         return take_dense_steps(work, function, settings, limit)
     fill_slots(work)
@@ -107,7 +107,7 @@ def _take_some_steps(work: Workspace, function: Kernel, settings: Settings, limi
 
 
 @inlined
-def _advance(work: Workspace, function: Kernel, settings: Settings, budget: int) -> int:
+def _advance(work: Workspace, function: KernelFunction, settings: Settings, budget: int) -> int:
     progress, count = work.progress, len(work.variables.order)
     cap = max(_STEP_CAP, 100 * count)
     pause = progress[STEPS] + budget
@@ -163,7 +163,7 @@ def _read_solution(variables: Variables, settings: Settings, coefs: Doubles) -> 
 
 @step
 def solve(
-    work: Workspace, function: Kernel, settings: Settings, stage: int, coefs: Doubles
+    work: Workspace, function: KernelFunction, settings: Settings, stage: int, coefs: Doubles
 ) -> tuple[int, float]:
     """Work for a fraction of a second on the problem posed in `work.variables`. Gives the state and rho."""
     if stage != RESUME:
@@ -178,6 +178,6 @@ def solve(
 
 @kernel
 def solve_problem(
-    work: Workspace, function: Kernel, settings: Settings, stage: int, coefs: Doubles
+    work: Workspace, function: KernelFunction, settings: Settings, stage: int, coefs: Doubles
 ) -> tuple[int, float]:
     return solve(work, function, settings, stage, coefs)

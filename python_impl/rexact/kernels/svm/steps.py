@@ -7,7 +7,7 @@ import numpy as np
 from rexact.kernels.jit import inlined, step
 from rexact.kernels.simd.sixteen import LANES
 from rexact.kernels.svm.choice import TINY_CURVATURE, choose_first, choose_second, update_and_choose_first
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.rows import WIDTH, Cache, copy_from_whole, fetch_row, subtract_row
 from rexact.kernels.svm.workspace import NEGATIVE_MASKS, PACKED, SLOTS, Settings, Variables, Workspace
 
@@ -40,7 +40,7 @@ def row_of(variable: int, rows: int) -> int:
 
 
 @inlined
-def kernel_row(work: Workspace, function: Kernel, row: int) -> int:
+def kernel_row(work: Workspace, function: KernelFunction, row: int) -> int:
     if not work.progress[PACKED]:
         return fetch_row(work.whole, work.x, function, row)
     copy_from_whole(work.packed, work.whole, work.x, function, row)
@@ -109,7 +109,11 @@ def solve_for_pair(work: Workspace, cache: Cache, i: int, j: int, row_i: int) ->
 
 @inlined
 def update_accumulators(
-    work: Workspace, function: Kernel, settings: Settings, pair: tuple[Any, Any], old: tuple[float, float]
+    work: Workspace,
+    function: KernelFunction,
+    settings: Settings,
+    pair: tuple[Any, Any],
+    old: tuple[float, float],
 ) -> None:
     """For the variables that have just reached their upper bound, or left it."""
     signs, values, bounds = work.variables.signs, work.variables.values, work.variables.bounds
@@ -121,7 +125,7 @@ def update_accumulators(
 
 
 @step
-def take_steps(work: Workspace, function: Kernel, settings: Settings, limit: int) -> int:
+def take_steps(work: Workspace, function: KernelFunction, settings: Settings, limit: int) -> int:
     """The number of steps taken, which is below `limit` only if no active pair is worth another."""
     variables, slots, count = work.variables, work.slots, work.progress[SLOTS]
     cache, rows = work.packed if work.progress[PACKED] else work.whole, len(work.x)

@@ -5,7 +5,7 @@ of the best one, and a cheap scan with a margin for rounding shows that without 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -90,7 +90,7 @@ def cut_bound(
     least: int,
     rounding: Rounding,
     floor: float,
-    is_binary: bool,
+    is_binary: Any,
 ) -> tuple[float, Window]:
     """On the sum of squares between the sides of any cut that leaves each `least` rows, and where to look.
 

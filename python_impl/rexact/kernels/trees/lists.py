@@ -5,6 +5,7 @@ the values. Rows that lack the predictor come last.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,9 @@ MISSING = 2**31 - 1
 
 
 @inlined
-def entry_of(rank: int, row: int) -> int:
-    return (rank << 32) | row
+def entry_of(rank: int, row: Any) -> int:
+    entry: int = (rank << 32) | row
+    return entry
 
 
 @inlined
@@ -50,7 +52,7 @@ def midpoint(values: Doubles, entries: Ints, cut: int) -> float:
 
 
 @inlined
-def weight_on(side: int, weight: float) -> tuple[float, float]:
+def weight_on(side: Any, weight: float) -> tuple[float, float]:
     """A row's weight on the left and on the right. LLVM would compile a comparison to a branch."""
     return weight * (1 >> side), weight * (side & 1)
 
@@ -119,7 +121,7 @@ def select(entries: Ints, chosen: Sides, target: Ints) -> int:
 
 
 @step
-def _bring_forward(entries: Ints, sides: Sides, side: int, scratch: Ints) -> int:
+def _bring_forward(entries: Ints, sides: Sides, side: np.int64, scratch: Ints) -> int:
     count = 0
     for i in range(len(entries)):
         # Writing to both places costs less than a branch that cannot be predicted.

@@ -16,7 +16,7 @@ class Committee(Protocol):
         """The classes that each member gives to the rows, round by round."""
 
 
-class Learner(Protocol[Member]):
+class BaseLearner(Protocol[Member]):
     """Holds the training data, prepared once for all rounds."""
 
     name: str

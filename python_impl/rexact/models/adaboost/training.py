@@ -12,7 +12,7 @@ from rexact.kernels.arrays import Flags
 from rexact.kernels.boosting.rounds import cast_vote, reweight
 from rexact.keywords import checked_keywords, known_keywords
 from rexact.models.adaboost.fit import AdaBoost, Stop
-from rexact.models.adaboost.learner import Learner
+from rexact.models.adaboost.learner import BaseLearner
 from rexact.progress import progress_bar
 from rexact.vectors import count_of
 
@@ -84,7 +84,7 @@ def _two_classes(response: Variable) -> Variable:
     return classes
 
 
-def _learner(learner: Any, frame: Frame, truth: Flags, options: dict[str, Any]) -> Learner[Any]:
+def _learner(learner: Any, frame: Frame, truth: Flags, options: dict[str, Any]) -> BaseLearner[Any]:
     if learner != "svm":
         known_keywords("adaboost", options, ("rounds", "learner", "na_action"), {})
     if not isinstance(learner, str):
@@ -101,7 +101,7 @@ def _learner(learner: Any, frame: Frame, truth: Flags, options: dict[str, Any]) 
     return StumpLearner(frame)
 
 
-def _boost(learner: Learner[Any], frame: Frame, truth: Flags, rounds: int) -> AdaBoost:
+def _boost(learner: BaseLearner[Any], frame: Frame, truth: Flags, rounds: int) -> AdaBoost:
     weights, scores = np.full(frame.size, 1 / frame.size), np.zeros(frame.size)
     members: list[Any] = []
     errors, votes, train_errors = list[float](), list[float](), list[float]()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Method = Literal["moment", "mle"]
 
 
-class Groups(NamedTuple):
+class Grouping(NamedTuple):
     """The classes that have rows."""
 
     response: Variable
@@ -33,7 +33,7 @@ class Groups(NamedTuple):
 @dataclass(frozen=True, repr=False, eq=False)
 class Discriminant:
     design: Design
-    _groups: Groups
+    _groups: Grouping
     _x: Doubles
 
     @property
@@ -87,7 +87,7 @@ class Discriminant:
         return [call, f"Prior probabilities of groups:\n{prior}", f"Group means:\n{means}"]
 
 
-def grouped(frame: Frame, prior: Any) -> tuple[Groups, Doubles, Ints, Doubles]:
+def grouped(frame: Frame, prior: Any) -> tuple[Grouping, Doubles, Ints, Doubles]:
     """The groups, the rows of predictors, each row's group, and the columns less their groups' means."""
     x, response = np.array(frame.numbers(), order="C"), frame.response.as_factor()
     classes = response.codes
@@ -102,7 +102,7 @@ def grouped(frame: Frame, prior: Any) -> tuple[Groups, Doubles, Ints, Doubles]:
         classes, counts, shares = present.searchsorted(classes), counts[present], shares[present]
     means, centred = np.empty((len(counts), x.shape[1])), np.empty(x.shape[::-1])
     posteriors.centre_by_class(x, classes, counts, means, centred)
-    return Groups(response.without_values(), present, counts, shares, means), x, classes, centred
+    return Grouping(response.without_values(), present, counts, shares, means), x, classes, centred
 
 
 def check_method(function: str, method: str) -> None:

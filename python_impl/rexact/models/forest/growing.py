@@ -25,8 +25,8 @@ from rexact.models.forest.settings import (
     limits_of,
     sampling_of,
 )
-from rexact.models.forest.training import Training
-from rexact.models.forest.trees import Batch, Trees
+from rexact.models.forest.training import TrainingSet
+from rexact.models.forest.trees import TreeBatch, Trees
 from rexact.progress import progress_bar
 from rexact.stream import Rng
 from rexact.vectors import count_of
@@ -48,7 +48,7 @@ class Grown(NamedTuple):
     proximity: Doubles | None
 
 
-def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
+def grow(training: TrainingSet, settings: Settings, rng: Rng) -> Grown:
     check_task(settings, training)
     size, classes = len(training.y), training.classes
     errors = np.empty((count_of("ntree", settings.ntree, 1), 1 + len(classes)))
@@ -82,7 +82,7 @@ def grow(training: Training, settings: Settings, rng: Rng) -> Grown:
     return Grown(trees, limits.mtry, errors, *out_of_bag, *importance, inbag, proximity)
 
 
-def _check_splittable(training: Training) -> None:
+def _check_splittable(training: TrainingSet) -> None:
     x = training.columns.x
     if (x == x[0]).all():
         raise RexactError("Every predictor is constant, so no tree can be split. R would try for ever.")
@@ -94,7 +94,7 @@ def _grow_batches(
     errors: Doubles,
     samples: Samples | None,
     advance: Callable[[int], None],
-) -> tuple[list[Batch], Ints]:
+) -> tuple[list[TreeBatch], Ints]:
     (size, count), limits = growth.columns.x.shape, growth.limits
     # Drawing by weight without replacement visits every row for every draw.
     is_quadratic = len(growth.bag.chances) and not growth.sampling.replace
@@ -120,7 +120,7 @@ def _grow_batches(
             ends = wanted[:kept].cumsum()
             for field in (nodes.left, nodes.column, nodes.cut):
                 field.resize(ends[-1], refcheck=False)  # gives back the pages that were never touched
-            batches.append(Batch(nodes, ends - wanted[:kept]))
+            batches.append(TreeBatch(nodes, ends - wanted[:kept]))
             if samples:
                 samples.record(done, growth)
             done += kept

@@ -13,7 +13,7 @@ from rexact.formula import variable_of
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.forest.bag import Sampling
 from rexact.kernels.forest.growth import Limits
-from rexact.models.forest.training import Training
+from rexact.models.forest.training import TrainingSet
 from rexact.vectors import count_of, doubles
 
 
@@ -36,7 +36,7 @@ class Settings(NamedTuple):
     proximity: bool = False
 
 
-def check_task(settings: Settings, training: Training) -> None:
+def check_task(settings: Settings, training: TrainingSet) -> None:
     """R ignores these options in a regression, where a user who gives them cannot mean that."""
     for name in ("classwt", "cutoff", "strata"):
         if not training.classes and getattr(settings, name) is not None:
@@ -68,7 +68,7 @@ def cutoff_of(cutoff: Any, classes: Sequence[str]) -> Doubles:
     return shares
 
 
-def class_weights_of(classwt: Any, training: Training) -> Doubles:
+def class_weights_of(classwt: Any, training: TrainingSet) -> Doubles:
     sizes, size = training.class_sizes, len(training.y)
     if classwt is None:
         priors = sizes / size
@@ -80,7 +80,7 @@ def class_weights_of(classwt: Any, training: Training) -> Doubles:
     return weights
 
 
-def sampling_of(settings: Settings, training: Training) -> Sampling:
+def sampling_of(settings: Settings, training: TrainingSet) -> Sampling:
     size, sampsize = len(training.y), settings.sampsize
     if hasattr(sampsize, "keys") or np.size(sampsize) > 1:
         return _stratified(settings, training)
@@ -108,7 +108,7 @@ def _chances(settings: Settings, size: int) -> Doubles:
     return weights / total
 
 
-def _stratified(settings: Settings, training: Training) -> Sampling:
+def _stratified(settings: Settings, training: TrainingSet) -> Sampling:
     if not training.classes:
         raise RexactError("sampsize must be one number in a regression.")
     if settings.weights is not None:
@@ -134,7 +134,7 @@ def _stratified(settings: Settings, training: Training) -> Sampling:
     return Sampling(members, bounds, wanted.astype(np.int64), bool(settings.replace), np.empty(0))
 
 
-def limits_of(settings: Settings, training: Training, sampling: Sampling) -> Limits:
+def limits_of(settings: Settings, training: TrainingSet, sampling: Sampling) -> Limits:
     count = len(training.columns.levels)
     leaves = int(sampling.sizes.sum()) + 1  # empty leaves can take a tree to this limit of R's
     mtry, nodesize = (math.isqrt(count), 1) if training.classes else (count // 3, 5)

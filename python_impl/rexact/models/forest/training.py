@@ -13,7 +13,7 @@ from rexact.kernels.forest.columns import MAX_LEVELS, Columns, code_columns
 _LARGEST_VALUE = np.finfo(np.float64).max / 2  # a threshold is half the sum of two values
 
 
-class Training(NamedTuple):
+class TrainingSet(NamedTuple):
     """Fits only read it, so threads may share it."""
 
     columns: Columns
@@ -26,7 +26,7 @@ class Training(NamedTuple):
         return np.bincount(self.y.astype(np.int64), minlength=len(self.classes))
 
 
-def training_of(x: Doubles, response: Variable, levels: Ints | None = None) -> Training:
+def training_of(x: Doubles, response: Variable, levels: Ints | None = None) -> TrainingSet:
     """`x` is finite, with a row for each case. `levels` counts a factor's, and is 0 for a numeric column."""
     size, count = x.shape
     if count == 0:
@@ -44,8 +44,8 @@ def training_of(x: Doubles, response: Variable, levels: Ints | None = None) -> T
                 "The response has five or fewer unique values. Are you sure you want to do regression? "
                 f"For classification, make {response.name} a factor."
             )
-        return Training(columns, response.values - mean, (), mean)
-    training = Training(columns, response.values, response.levels, 0.0)
+        return TrainingSet(columns, response.values - mean, (), mean)
+    training = TrainingSet(columns, response.values, response.levels, 0.0)
     sizes = training.class_sizes
     if np.count_nonzero(sizes) < 2:
         raise RexactError(

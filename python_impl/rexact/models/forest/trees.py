@@ -15,7 +15,7 @@ _BLOCK_ROWS = 4096
 _STEPS_WORTH_A_THREAD = 200_000  # rows times trees
 
 
-class Batch(NamedTuple):
+class TreeBatch(NamedTuple):
     """The trees of one kernel call."""
 
     nodes: Nodes
@@ -23,7 +23,7 @@ class Batch(NamedTuple):
 
 
 class Trees(NamedTuple):
-    batches: list[Batch]
+    batches: list[TreeBatch]
     sizes: Ints  # the nodes of each tree
     levels: Ints  # of each predictor; 0 if it is numeric
     mean: float  # what a regression took from its response

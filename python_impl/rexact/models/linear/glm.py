@@ -7,7 +7,7 @@ import numpy as np
 
 from rexact.errors import RexactError, warn
 from rexact.formula import frame_of, given_pair
-from rexact.formula.reading import Feature
+from rexact.formula.reading import Feature, without_storage_flags
 from rexact.formula.rows import NaAction, checked_action
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.linear.reweighting import EPSILON
@@ -15,7 +15,7 @@ from rexact.keywords import checked_keywords, known_keywords
 from rexact.models.linear.families import Family, family_of
 from rexact.models.linear.fit import check_finite, count_weighted
 from rexact.models.linear.glm_fit import GeneralisedLinearModel
-from rexact.models.linear.scoring import Control, Scored, Scoring
+from rexact.models.linear.scoring import Scored, Scoring, ScoringLimits
 from rexact.vectors import count_of, doubles
 
 
@@ -86,6 +86,7 @@ def glm(
     array([0.865])
     """
     chosen, limits = family_of(family, link), _control_of(epsilon, maxit, control)
+    x, y = without_storage_flags("glm", x, y, keeps_y=True)
     pair, missing = given_pair("glm", formula, data, x, y), checked_action(na_action)
     features: tuple[Feature, ...] = ("offset", "matrix response")
     frame = frame_of(*pair, missing, True, subset, weights=weights, offset=offset, takes=features)
@@ -116,13 +117,13 @@ def glm(
     )
 
 
-def _control_of(epsilon: float, maxit: int, control: Mapping[str, Any] | None) -> Control:
+def _control_of(epsilon: float, maxit: int, control: Mapping[str, Any] | None) -> ScoringLimits:
     if control is not None:
-        given = known_keywords("glm", control, Control._fields, {"trace": False})
+        given = known_keywords("glm", control, ScoringLimits._fields, {"trace": False})
         epsilon, maxit = given.get("epsilon", epsilon), given.get("maxit", maxit)
     if not (isinstance(epsilon, int | float) and epsilon > 0):
         raise RexactError(f"epsilon must be a number above 0, not {epsilon!r}.")
-    return Control(epsilon, count_of("maxit", maxit, 1))
+    return ScoringLimits(epsilon, count_of("maxit", maxit, 1))
 
 
 def _start_of(start: Any, names: tuple[str, ...]) -> Doubles:

@@ -14,14 +14,14 @@ from rexact.keywords import checked_keywords
 from rexact.models.linear import printing
 from rexact.models.linear.families import Family, Observations
 from rexact.models.linear.fit import LinearFit, tail_of
-from rexact.models.linear.scoring import Control, Scoring
+from rexact.models.linear.scoring import Scoring, ScoringLimits
 from rexact.summaries import Summary, formatted, summary_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Prediction(NamedTuple):
+class GlmPrediction(NamedTuple):
     """R's `predict(fit, se.fit = TRUE)`."""
 
     fit: Doubles
@@ -43,7 +43,7 @@ class GeneralisedLinearModel(LinearFit):
     _root_weights: Doubles
     _observed: Observations
     _offset: Doubles | None
-    _control: Control
+    _control: ScoringLimits
 
     def __repr__(self) -> str:
         fit = f"{self.family.family} ({self.family.link}), {len(self.y)} rows, deviance {self.deviance:.4g}"
@@ -120,13 +120,15 @@ class GeneralisedLinearModel(LinearFit):
     def predict(
         self, newdata: Any = None, type: Literal["link", "response"] = "link", se_fit: bool = False
     ) -> Any:
-        """The linear predictor or the mean, with NaN for incomplete rows. `se_fit` gives a `Prediction`."""
+        """The linear predictor or the mean, with NaN for incomplete rows. `se_fit` adds standard errors."""
         check_choice("type", type, ("link", "response"))
         eta = self.linear_predictors.copy() if newdata is None else self._linear_predictor(newdata)
         fit, slope = (eta, np.ones(1)) if type == "link" else self.family.means_and_slopes(eta)
         if not se_fit:
             return fit
-        return Prediction(fit, self._errors_of_prediction(newdata) * abs(slope), math.sqrt(self.dispersion))
+        return GlmPrediction(
+            fit, self._errors_of_prediction(newdata) * abs(slope), math.sqrt(self.dispersion)
+        )
 
     def summary(self) -> Summary:
         """What R prints for `summary(fit)`."""

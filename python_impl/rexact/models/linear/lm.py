@@ -6,6 +6,7 @@ import numpy as np
 
 from rexact.errors import RexactError
 from rexact.formula import Frame, frame_of, given_pair
+from rexact.formula.reading import without_storage_flags
 from rexact.formula.rows import NaAction, checked_action
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.linear import least_squares
@@ -66,6 +67,7 @@ def lm(
     >>> fit.predict({"dose": [5]})
     array([9.85])
     """
+    x, y = without_storage_flags("lm", x, y, keeps_y=False)
     pair, missing = given_pair("lm", formula, data, x, y), checked_action(na_action)
     frame = frame_of(*pair, missing, True, subset, weights=weights, offset=offset, takes=("offset",))
     system, response = _system(frame), frame.response.values

@@ -15,7 +15,7 @@ from rexact.qr import Decomposition, solved
 _NO_START = "Give starting values with start=."
 
 
-class Control(NamedTuple):
+class ScoringLimits(NamedTuple):
     epsilon: float
     maxit: int
 
@@ -39,14 +39,14 @@ class Scoring:
         self._distribution, self._link = family.distribution, family.link_number
         self._current = Iterate(*(np.empty(len(offset)) for _ in Iterate._fields))
 
-    def from_coefficients(self, start: Doubles, control: Control) -> Scored:
+    def from_coefficients(self, start: Doubles, control: ScoringLimits) -> Scored:
         return self._iterate(self._move_to(start), start, control)
 
-    def from_predictor(self, eta: Doubles, control: Control) -> Scored:
+    def from_predictor(self, eta: Doubles, control: ScoringLimits) -> Scored:
         self._current.eta[:] = eta
         return self._iterate(self._deviance(), None, control)
 
-    def _iterate(self, deviance: float, previous: Doubles | None, control: Control) -> Scored:
+    def _iterate(self, deviance: float, previous: Doubles | None, control: ScoringLimits) -> Scored:
         if not (self._is_valid() and np.isfinite(self._current.eta).all()):
             raise RexactError(f"The link is not defined at the starting values. {_NO_START}")
         y, weights, _ = self._observed

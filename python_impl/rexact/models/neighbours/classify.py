@@ -15,7 +15,7 @@ from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of, flag
 
 
-class Votes(NamedTuple):
+class Classified(NamedTuple):
     class_: Any
     prob: Doubles
     """The winner's share of the votes: R's attribute "prob"."""
@@ -122,4 +122,4 @@ def _classified(
     found = training.candidates(x if queries is None else queries, k, is_left_out)
     poll = polled(found, classes, k, count_of("l", least), flag("use_all", use_all), stream)
     winners = classes.decode(poll.winners)
-    return Votes(winners, poll.shares) if flag("prob", prob) else winners
+    return Classified(winners, poll.shares) if flag("prob", prob) else winners

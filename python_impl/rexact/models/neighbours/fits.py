@@ -10,9 +10,9 @@ from rexact.formula import Design, Frame, Variable, check_subset_has_formula, fr
 from rexact.formula.rows import NaAction, checked_action
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.neighbours import votes
-from rexact.kernels.neighbours.search import Candidates
+from rexact.kernels.neighbours.search import NearRows
 from rexact.keywords import checked_keywords
-from rexact.models.neighbours.searching import Training, polled, training_of
+from rexact.models.neighbours.searching import TrainingSet, polled, training_of
 from rexact.stream import Rng, stream_of
 from rexact.summaries import Summary, summary_of, table
 from rexact.vectors import count_of
@@ -22,7 +22,7 @@ from rexact.vectors import count_of
 class _Neighbours:
     design: Design
     k: int
-    _training: Training
+    _training: TrainingSet
     _response: Variable
 
     def __repr__(self) -> str:
@@ -40,7 +40,7 @@ class _Neighbours:
         response = self._response
         return response.decode(response.codes) if response.levels else response.values.copy()
 
-    def _candidates(self, newdata: Any) -> tuple[Candidates, int]:
+    def _candidates(self, newdata: Any) -> tuple[NearRows, int]:
         k = self._training.usable_k(self.k)
         return self._training.candidates(np.ascontiguousarray(self.design.numbers_in(newdata, "fail")), k), k
 
@@ -172,6 +172,6 @@ def _frame(function: str, pair: tuple[Any, Any], subset: Any, na_action: NaActio
     return frame_of(*pair, checked_action(na_action), subset=subset)
 
 
-def _parts(frame: Frame, k: int) -> tuple[Design, int, Training, Variable]:
+def _parts(frame: Frame, k: int) -> tuple[Design, int, TrainingSet, Variable]:
     response = frame.response.with_values(frame.response.values.copy())
     return frame.design, count_of("k", k, 1), training_of(np.ascontiguousarray(frame.numbers())), response

@@ -18,7 +18,7 @@ from rexact.keywords import checked_keywords
 from rexact.models.rpart.complexity import CpTable, draw_folds
 from rexact.models.rpart.control import Control, rpart_control
 from rexact.models.rpart.grower import Grower
-from rexact.models.rpart.model import Classes, RPart
+from rexact.models.rpart.model import ClassWeights, RPart
 from rexact.models.rpart.training import TrainingSet, checked_costs, checked_parms
 from rexact.stream import Rng, stream_of
 
@@ -133,7 +133,7 @@ def fit_tree(
     tree = Tree._make(part.copy() for part in grower.grow_tree())
     classes = None
     if len(checked.loss):
-        classes = Classes(grower.prior, grower.class_totals, arithmetic.sum(training.weights))
+        classes = ClassWeights(grower.prior, grower.class_totals, arithmetic.sum(training.weights))
     table = CpTable(tree.nodes, folds, grower)
     return RPart(
         training.design, control, tree, classes, grower.work.members.astype(np.uint32), training.y, table

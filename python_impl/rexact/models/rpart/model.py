@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Type = Literal["vector", "prob", "class", "matrix"]
 
 
-class Classes(NamedTuple):
+class ClassWeights(NamedTuple):
     prior: Doubles
     totals: Doubles
     whole: float
@@ -39,7 +39,7 @@ class RPart:
     design: Design
     control: Control
     tree: Tree
-    classes: Classes | None
+    classes: ClassWeights | None
     members: Words
     """The training rows, in an order in which each node's lie together."""
     y: Doubles

@@ -6,7 +6,7 @@ import numpy as np
 
 from rexact.formula import Frame
 from rexact.kernels.arrays import Doubles, Ints
-from rexact.kernels.svm.batch import Regression, predict_samples
+from rexact.kernels.svm.batch import RegressionBatch, predict_samples
 from rexact.kernels.svm.workspace import new_workspace
 from rexact.models.svm.inputs import inputs_of, matrix_of
 from rexact.models.svm.options import REGRESSIONS, checked_options
@@ -27,7 +27,7 @@ def bagged_predictions(frame: Frame, samples: Ints, new: Frame, **given: Any) ->
         return None
     times, size = samples.shape
     y, scaled_y = inputs.response.values.reshape(-1, 1), inputs.scaled.any(keepdims=True)
-    task = Regression(inputs.x, y, new_x, inputs.scaled, scaled_y)
+    task = RegressionBatch(inputs.x, y, new_x, inputs.scaled, scaled_y)
     function, settings = options.kernel_function(new_x.shape[1]), options.settings(inputs.type)
     predictions = np.empty((times, new.size))
     per_job = 1 + _WORK_PER_JOB // (size * (size + new.size))

@@ -8,7 +8,7 @@ from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.kernels.simd.sixteen import LANES
 from rexact.kernels.svm.decisions import Expansion, decide
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.parallel import run_all
 
 # Multiplications in one job: a few milliseconds, enough to be worth a thread.
@@ -22,7 +22,7 @@ def kernel_matrix(x: Doubles) -> Doubles:
 
 
 class DecisionFunction(NamedTuple):
-    kernel: Kernel
+    kernel: KernelFunction
     vectors: Doubles
     index: Ints  # type: ignore[assignment]  # R's name hides tuple.index
     coefs: Doubles

@@ -6,7 +6,7 @@ from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles
 from rexact.kernels.svm.workspace import ONE_CLASSIFICATION
 from rexact.models.svm.probability import laplace_scale, sigmoids, skip_draws
-from rexact.models.svm.training import Trained
+from rexact.models.svm.training import FittedParts
 from rexact.models.svm.validation import Partition, cross_scores, draw_partition
 from rexact.stream import Rng, stream_of
 from rexact.vectors import count_of, flag
@@ -28,7 +28,7 @@ def checked_extras(probability: Any, cross: Any, rng: Rng | None) -> Extras:
     return Extras(flag("probability", probability), int(cross), stream_of(rng))
 
 
-def extra_results(trained: Trained, extras: Extras) -> dict[str, Any]:
+def extra_results(trained: FittedParts, extras: Extras) -> dict[str, Any]:
     """By the names of the model's attributes."""
     task, results = trained.task, dict[str, Any]()
     if extras.probability and task.settings.task == ONE_CLASSIFICATION:

@@ -18,7 +18,7 @@ from rexact.models.svm.options import CLASSIFIERS, Options
 _NO_RESPONSE = ".no.response"
 
 
-class Inputs(NamedTuple):
+class SvmInputs(NamedTuple):
     design: Design
     x: Doubles
     scaled: Flags
@@ -26,9 +26,9 @@ class Inputs(NamedTuple):
     """A factor, numbers, or for one class whether each row is of it: NaN where y does not say."""
     type: int
 
-    def take(self, rows: Ints) -> "Inputs":
+    def take(self, rows: Ints) -> "SvmInputs":
         response = self.response.with_values(self.response.values[rows])
-        return Inputs(self.design, self.x.take(rows, axis=0), self.scaled, response, self.type)
+        return SvmInputs(self.design, self.x.take(rows, axis=0), self.scaled, response, self.type)
 
 
 def training_frame(x: Any, y: Any, options: Options, missing: Missing, subset: Any) -> tuple[Frame, Options]:
@@ -49,14 +49,14 @@ def training_frame(x: Any, y: Any, options: Options, missing: Missing, subset: A
     return frame_of(x, y, missing, subset=subset), options._replace(type=ONE_CLASSIFICATION)
 
 
-def inputs_of(frame: Frame, options: Options) -> Inputs:
+def inputs_of(frame: Frame, options: Options) -> SvmInputs:
     x = matrix_of(frame)
     if x.shape[1] == 0:
         raise RexactError("An SVM needs at least one predictor.")
     scaled = _scaled_columns(frame.design, options.scale, x.shape[1])
     usual = C_CLASSIFICATION if frame.response.kind in ("factor", "ordered") else EPS_REGRESSION
     type = usual if options.type is None else options.type
-    return Inputs(frame.design, x, scaled, _response(frame.response, type), type)
+    return SvmInputs(frame.design, x, scaled, _response(frame.response, type), type)
 
 
 def matrix_of(frame: Frame) -> Doubles:

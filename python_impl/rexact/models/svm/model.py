@@ -11,7 +11,7 @@ from rexact.errors import RexactError
 from rexact.kernels.arrays import Doubles
 from rexact.keywords import checked_keywords
 from rexact.models.svm.extras import Extras, extra_results
-from rexact.models.svm.inputs import Inputs, column_names
+from rexact.models.svm.inputs import SvmInputs, column_names
 from rexact.models.svm.newdata import new_matrix
 from rexact.models.svm.options import REGRESSIONS, TYPES, Options
 from rexact.models.svm.probability import class_probabilities
@@ -37,7 +37,7 @@ class SupportVectorMachine:
     tot_mse: float | None = None
     scorrcoeff: float | None = None
 
-    def __init__(self, inputs: Inputs, options: Options, extras: Extras) -> None:
+    def __init__(self, inputs: SvmInputs, options: Options, extras: Extras) -> None:
         self._inputs, self._trained = inputs, train(inputs, options)
         function = self._trained.function
         self.type = TYPES[inputs.type]

@@ -9,7 +9,7 @@ import numpy as np
 from rexact.errors import RexactError, check_choice
 from rexact.exact_paths import shortcuts_allowed
 from rexact.kernels.arrays import Doubles
-from rexact.kernels.svm.functions import KERNELS, Kernel
+from rexact.kernels.svm.functions import KERNELS, KernelFunction
 from rexact.kernels.svm.workspace import (
     C_CLASSIFICATION,
     EPS_REGRESSION,
@@ -50,9 +50,9 @@ class Options(NamedTuple):
     fitted: bool = True
     decision_values: bool = False
 
-    def kernel_function(self, columns: int) -> Kernel:
+    def kernel_function(self, columns: int) -> KernelFunction:
         gamma = 1 / columns if self.gamma is None else self.gamma
-        return Kernel(KERNELS[self.kernel], gamma, self.coef0, self.degree, shortcuts_allowed())
+        return KernelFunction(KERNELS[self.kernel], gamma, self.coef0, self.degree, shortcuts_allowed())
 
     def settings(self, type: int) -> Settings:
         return Settings(type, self.cost, self.nu, self.epsilon, self.tolerance, self.shrinking)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rexact.kernels.arrays import Ints
 from rexact.kernels.svm.folds import Folds, deal_folds
-from rexact.kernels.svm.functions import Kernel
+from rexact.kernels.svm.functions import KernelFunction
 from rexact.kernels.svm.pairs import Cases, Problems, solve_pairs
 from rexact.kernels.svm.solver import NEW_DATA, RESUME, RUNNING
 from rexact.kernels.svm.workspace import Settings, new_workspace
@@ -23,7 +23,7 @@ class Task(NamedTuple):
     """Scaled rows, and how to fit them. Folds keep the scaling and the class weights of the whole."""
 
     cases: Cases
-    kernel: Kernel
+    kernel: KernelFunction
     settings: Settings
     cache_mb: float
 

@@ -7,7 +7,7 @@ import numpy as np
 from rexact.errors import RexactError, warn
 from rexact.kernels.arrays import Doubles, Flags
 from rexact.kernels.svm.scaling import measure_columns, rescale
-from rexact.models.svm.inputs import Inputs, column_names
+from rexact.models.svm.inputs import SvmInputs, column_names
 
 _ONE_COLUMN = np.ones(1, bool)
 
@@ -24,7 +24,7 @@ class Scaling(NamedTuple):
         return scaled
 
 
-def scaling_of_predictors(inputs: Inputs) -> Scaling | None:
+def scaling_of_predictors(inputs: SvmInputs) -> Scaling | None:
     """None if no column is scaled. As in e1071, one constant column turns all scaling off."""
     if not np.count_nonzero(inputs.scaled):
         return None

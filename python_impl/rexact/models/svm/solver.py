@@ -7,7 +7,7 @@ import numpy as np
 
 from rexact.errors import RexactError, warn
 from rexact.kernels.arrays import Doubles, Flags
-from rexact.kernels.svm.functions import RADIAL, Kernel
+from rexact.kernels.svm.functions import RADIAL, KernelFunction
 from rexact.kernels.svm.solver import (
     CAPPED,
     NEW_DATA,
@@ -40,7 +40,7 @@ class Solver:
     def __init__(
         self,
         x: Doubles,
-        kernel: Kernel,
+        kernel: KernelFunction,
         tolerance: float = 1e-3,
         shrinking: bool = True,
         cache_mb: float = CACHE_MB,

@@ -12,13 +12,13 @@ from rexact.kernels.svm.pairs import Cases, Problems
 from rexact.kernels.svm.workspace import NU_CLASSIFICATION, ONE_CLASSIFICATION
 from rexact.models.svm.classes import class_costs
 from rexact.models.svm.decision import DecisionFunction
-from rexact.models.svm.inputs import Inputs
+from rexact.models.svm.inputs import SvmInputs
 from rexact.models.svm.options import CLASSIFIERS, REGRESSIONS, TYPES, Options
 from rexact.models.svm.problems import Task
 from rexact.models.svm.scaling import Scaling, scaling_of_predictors, scaling_of_response
 
 
-class Trained(NamedTuple):
+class FittedParts(NamedTuple):
     function: DecisionFunction
     x_scale: Scaling | None
     y_scale: Scaling | None
@@ -50,7 +50,7 @@ class Trained(NamedTuple):
         return decisions[:, 0] * self.y_scale.scale + self.y_scale.center
 
 
-def train(inputs: Inputs, options: Options) -> Trained:
+def train(inputs: SvmInputs, options: Options) -> FittedParts:
     x_scale = scaling_of_predictors(inputs)
     x, response, y_scale = inputs.x if x_scale is None else x_scale.apply(inputs.x), inputs.response, None
     y, costs = response.values, np.full(len(x), options.cost)
@@ -72,7 +72,7 @@ def train(inputs: Inputs, options: Options) -> Trained:
         raise RexactError(f"With nu={options.nu:g} the solution has no finite offset. Try another nu.")
     labels = whole.labels[: len(n_sv)] if task.classifies else None
     function = DecisionFunction(kernel, vectors, index, coefs, n_sv, rho)
-    trained = Trained(function, x_scale, y_scale, labels, task, whole.problems)
+    trained = FittedParts(function, x_scale, y_scale, labels, task, whole.problems)
     if options.fitted:
         trained.check_not_empty()
     return trained

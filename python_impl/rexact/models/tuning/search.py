@@ -15,7 +15,7 @@ from rexact.formula.tables import Table, take_rows
 from rexact.kernels.arrays import Doubles, Ints
 from rexact.models.svm import SupportVectorMachine
 from rexact.models.svm.extras import Extras, skip_extras
-from rexact.models.svm.inputs import Inputs, inputs_of, matrix_of
+from rexact.models.svm.inputs import SvmInputs, inputs_of, matrix_of
 from rexact.models.svm.options import CLASSIFIERS, REGRESSIONS, Options, checked_options
 from rexact.models.svm.training import train
 from rexact.models.tuning.control import TuneControl, training_rows
@@ -30,7 +30,7 @@ class _HeldOut(NamedTuple):
 
 
 class _Job(NamedTuple):
-    inputs: Inputs
+    inputs: SvmInputs
     options: Options
     training_rows: Ints
     held_out: _HeldOut
@@ -69,7 +69,7 @@ def search(
     return Tuning(grid[best], errors[best], performances, best_model, splits, _sampling_text(control, rows))
 
 
-def _scorable(inputs: Inputs) -> Inputs:
+def _scorable(inputs: SvmInputs) -> SvmInputs:
     if np.isnan(inputs.response.values).any():
         raise RexactError("To score one-classification, tune() needs a response of True and False.")
     return inputs

@@ -142,3 +142,11 @@ def test_the_summary_has_the_words_and_digits_of_r(formula, weights):
 def test_bad_input(call, message):
     with pytest.raises(R.RexactError, match=message):
         call()
+
+
+@pytest.mark.parametrize(("fit", "keeps_y"), [(R.lm, False), (R.glm, True)])
+def test_the_flags_x_and_y_are_accepted_at_r_s_defaults(fit, keeps_y):
+    data = {"x": [1, 2, 4, 7], "y": [1.2, 1.9, 4.3, 6.8]}
+    assert str(fit("y ~ x", data, x=False, y=keeps_y)) == str(fit("y ~ x", data))
+    with pytest.raises(R.NotPortedError, match="does not support x, other than R's default, False"):
+        fit("y ~ x", data, x=True)

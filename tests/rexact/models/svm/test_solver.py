@@ -8,11 +8,11 @@ from sklearn.svm import SVC
 import rexact as R
 from oracle import r
 from rexact.exact_paths import exact_paths_only
-from rexact.kernels.svm.functions import RADIAL, SIGMOID, Kernel
+from rexact.kernels.svm.functions import RADIAL, SIGMOID, KernelFunction
 from rexact.models.svm.decision import DecisionFunction
 from rexact.models.svm.solver import Solver
 
-GAUSSIAN = Kernel(RADIAL, 0.3, 0.0, 3)
+GAUSSIAN = KernelFunction(RADIAL, 0.3, 0.0, 3)
 
 
 def ring(rows):
@@ -68,7 +68,8 @@ def test_kernel_values_midway_between_two_singles_round_as_in_r():
     gammas = -np.log(midpoints)
     x, y = np.array([[0.0], [1.0]]), np.array([True, False])
     found = [
-        Solver(x, Kernel(RADIAL, gamma, 0.0, 3)).classify(y, np.full(2, 99.0)).coefs[0, 0] for gamma in gammas
+        Solver(x, KernelFunction(RADIAL, gamma, 0.0, 3)).classify(y, np.full(2, 99.0)).coefs[0, 0]
+        for gamma in gammas
     ]
     code = "sapply(gammas, \\(g) e1071::svm(x, factor(1:2), gamma = g, cost = 99, scale = FALSE)$coefs[1])"
     assert_array_equal(found, r(code, x=x, gammas=gammas))
@@ -80,7 +81,7 @@ def test_a_decision_on_the_boundary_uses_the_c_librarys_value(kind, function):
     for z in np.random.default_rng(1).normal(0, 2, 300):
         rho = np.array([function(z)])
         decision = DecisionFunction(
-            Kernel(kind, 1.0, 0.0, 3), vector, np.array([0]), np.ones((1, 1)), np.array([1]), rho
+            KernelFunction(kind, 1.0, 0.0, 3), vector, np.array([0]), np.ones((1, 1)), np.array([1]), rho
         )
         assert decision.decision_values(np.array([[z]])) == 0
 
