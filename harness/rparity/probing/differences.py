@@ -13,7 +13,7 @@ from rparity.probing.traits import traits_of
 from rparity.result import FindingKind
 from rparity.rules import Rule
 from rparity.values.model import Array, Null, Opaque, leaves
-from rparity.workers.questions import Answer
+from rparity.workers.answers import Answer
 
 ADDRESS = Address("result", "result")
 _NOISE = 1e-14  # only sorts differences; it excuses none

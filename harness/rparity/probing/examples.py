@@ -9,7 +9,7 @@ import numpy as np
 from rparity.probing.calls import Argument, Call, Data, ListData, TableData, Vector, number, row_count, scalar
 from rparity.probing.paths import may_lead_out, names_a_path
 from rparity.values.model import SECONDS_PER, Array, Frame, Items, Labels, Null, Value
-from rparity.workers.questions import Formal, SeenCall
+from rparity.workers.answers import Formal, SeenCall
 
 
 class Example(NamedTuple):

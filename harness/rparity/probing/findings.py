@@ -13,7 +13,7 @@ from rparity.probing.traits import traits_of
 from rparity.result import Finding
 from rparity.values.display import describe, element_text
 from rparity.values.model import Array, Model
-from rparity.workers.questions import Answer
+from rparity.workers.answers import Answer
 
 _MOST_ELEMENTS = 6
 

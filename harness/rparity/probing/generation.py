@@ -15,7 +15,7 @@ from rparity.probing.mutations import MUTATIONS, Mutation
 from rparity.probing.paths import is_path
 from rparity.probing.traits import is_ruled_out, traits_of
 from rparity.rules import Rule
-from rparity.workers.questions import Answer
+from rparity.workers.answers import Answer
 
 _LONGEST = 100  # rows of a mutated call; a longer example is called as it is, and then cut
 _TRIES = 6  # for each call wanted, since a small function may have few distinct ones

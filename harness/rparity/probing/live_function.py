@@ -13,8 +13,8 @@ from rparity.probing.calls import Call
 from rparity.probing.traits import traits_of
 from rparity.running.process import Worker, WorkerLostError
 from rparity.workers import questions
+from rparity.workers.answers import Answer, Target
 from rparity.workers.mailbox import read_messages, unpickled
-from rparity.workers.questions import Answer, Target
 
 Question = tuple[str, int]  # the code of a call, and its seed
 

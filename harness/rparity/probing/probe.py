@@ -13,7 +13,7 @@ from rparity.running.environment import Environment
 from rparity.running.pool import Pool
 from rparity.scripts.model import LanguageName
 from rparity.system import core_count
-from rparity.workers.questions import Target
+from rparity.workers.answers import Target
 
 # Each call has a time limit, so probes must not crowd each other out.
 _TURNS = threading.Semaphore(core_count())

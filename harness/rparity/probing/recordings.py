@@ -17,7 +17,7 @@ from rparity.recording.store import load, save
 from rparity.recording.value_codec import Encoder, Json, decode_value
 from rparity.trace import Event, Origin
 from rparity.values.model import Array, plain
-from rparity.workers.questions import Answer
+from rparity.workers.answers import Answer
 
 
 def source_of(function: Function) -> Source:

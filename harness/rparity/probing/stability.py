@@ -8,7 +8,7 @@ from rparity.compare.address import Address
 from rparity.compare.comparison import compare
 from rparity.probing.calls import Call, Vector, map_vectors
 from rparity.rules import Rule, Tolerance
-from rparity.workers.questions import Answer
+from rparity.workers.answers import Answer
 
 UNSTABLE = "unstable"
 _NUDGES = (1, 2, 3)

@@ -20,7 +20,7 @@ from rparity.probing.traits import KINDS, is_ruled_out
 from rparity.trace import Trace
 from rparity.values.display import shorten
 from rparity.values.model import TOO_BIG
-from rparity.workers.questions import Answer, SeenCall
+from rparity.workers.answers import Answer, SeenCall
 
 _MOST_EXAMPLES = 20
 

@@ -7,7 +7,8 @@ from rparity.errors import ParityError
 from rparity.running.environment import Environment
 from rparity.running.process import Worker, WorkerLostError
 from rparity.trace import Trace
-from rparity.workers.snippets import Snippet, run_snippet
+from rparity.workers.snippet_request import run_snippet
+from rparity.workers.snippets import Snippet
 
 _MOST_WORKERS = 4
 

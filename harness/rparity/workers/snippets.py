@@ -1,13 +1,10 @@
-"""The request behind `run_r`."""
+"""A piece of R code that `run_r` runs."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from rparity.workers.session import Session
-
 if TYPE_CHECKING:
-    from rparity.trace import Trace
     from rparity.values.model import Value
 
 # Where a snippet's trace holds the last expression's value, or else the message of its error.
@@ -24,13 +21,3 @@ class Snippet(NamedTuple):
     sample_kind: str
     collation: str
     watch_files: bool
-
-
-def run_snippet(snippet: Snippet, session: Session) -> tuple["Trace", bool]:
-    """Its trace, and whether this R is still as good as new."""
-    if "snippets" not in session.kept:
-        from rparity.workers.r.snippets import SnippetRunner
-
-        session.kept["snippets"] = SnippetRunner(snippet, session.mailbox)
-    outcome: tuple[Trace, bool] = session.kept["snippets"].run(snippet)
-    return outcome

@@ -15,7 +15,7 @@ from rparity.probing.differences import outcome_of
 from rparity.probing.port_calls import PortCalls
 from rparity.probing.recordings import load_survey, source_of
 from rparity.values.from_python import from_python
-from rparity.workers.questions import Answer
+from rparity.workers.answers import Answer
 
 FOLDER = Path(__file__).parent
 # Not "fuzz", which needs n * p to fall a rounding error short of a whole number: too rare to count on.

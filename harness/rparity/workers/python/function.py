@@ -20,8 +20,8 @@ from rparity.values.display import shorten
 from rparity.values.from_python import from_python
 from rparity.values.model import Opaque, Value
 from rparity.values.model_table import load_own_models
+from rparity.workers.answers import MAX_ELEMENTS, Answer, Target
 from rparity.workers.python.streams import is_library, seed_all
-from rparity.workers.questions import MAX_ELEMENTS, Answer, Target
 from rparity.workers.replay import Cause, Subject, TrialError, investigate
 
 

@@ -34,6 +34,7 @@ from rparity.workers.file_log import FileLog
 from rparity.workers.job import Job
 from rparity.workers.language import MAX_WARNINGS, Effects, Kind, ScriptError
 from rparity.workers.python.borrowing import BORROW, EXCUSE, with_borrowing
+from rparity.workers.python.draws.giving import give_draws
 from rparity.workers.python.flows import TAPS, FlowFinder
 from rparity.workers.python.helpers import HelperFinder
 from rparity.workers.python.outputs import Taps, kind_of
@@ -42,7 +43,6 @@ from rparity.workers.python.streams import (
     Rewind,
     Streams,
     current_stream,
-    give_draws,
     is_library,
     preload_rexact,
     rewinding_to,

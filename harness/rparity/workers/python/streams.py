@@ -7,21 +7,15 @@ import re
 import sys
 import sysconfig
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from rparity.draw_log import DrawReplay
-from rparity.errors import ParityError
-from rparity.scripts.model import Script
 from rparity.values.model import Data
 from rparity.workers.seeds import SeedSwap
-
-if TYPE_CHECKING:
-    from rparity.workers.python.draws.dealer import Dealer
 
 try:
     import rexact.stream
@@ -43,20 +37,6 @@ def preload_rexact(script: str) -> None:
     """rexact imports each part on first use, which every fork would do again."""
     for name in set(re.findall(r"\.(\w+)\(", script)) & set(dir(rexact)):
         getattr(rexact, name)
-
-
-def give_draws(replay: DrawReplay, script: Script, labels: Mapping[str, str]) -> "Dealer":
-    """From now on, this process's generators give R's draws. `labels` names the port's own files."""
-    if not HAS_REXACT:
-        raise ParityError("same_draws needs rexact beside the port: install rparity in its environment.")
-    from rparity.workers.python.draws.callers import Callers
-    from rparity.workers.python.draws.dealer import Dealer
-    from rparity.workers.python.draws.stand_ins import StandIns
-
-    dealer = Dealer(replay)
-    for owner, name, value in StandIns(dealer, Callers(script, labels.get)).replacements():
-        setattr(owner, name, value)
-    return dealer
 
 
 class Streams:

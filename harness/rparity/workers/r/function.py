@@ -15,7 +15,7 @@ from rparity.scripts.working_directory import working_directory
 from rparity.trace import Trace
 from rparity.values.display import shorten
 from rparity.values.model import MAX_DEPTH, MAX_PARTS
-from rparity.workers.questions import MAX_ELEMENTS, Answer, Formal, SeenCall, Target
+from rparity.workers.answers import MAX_ELEMENTS, Answer, Formal, SeenCall, Target
 from rparity.workers.r.live import LiveR, error_text, value_of
 from rparity.workers.r.values import fields, numbers
 
