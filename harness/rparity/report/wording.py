@@ -25,7 +25,7 @@ class Note(NamedTuple):
     text: str
 
 
-class Place(NamedTuple):
+class SidePlace(NamedTuple):
     """Where one side got a value."""
 
     language: str
@@ -225,9 +225,9 @@ def findings(experiment: ExperimentResult) -> list[tuple[str, ValueResult]]:
     return [(_OFF_PUBLISHED if first.only_misses_published else "First divergence", first), *others]
 
 
-def places(experiment: ExperimentResult, value: ValueResult) -> list[Place]:
+def places(experiment: ExperimentResult, value: ValueResult) -> list[SidePlace]:
     return [
-        Place(language, shown.location or side.script, shown)
+        SidePlace(language, shown.location or side.script, shown)
         for (language, side), shown in zip(sides(experiment).items(), (value.r, value.python), strict=True)
     ]
 

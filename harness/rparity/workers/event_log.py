@@ -12,7 +12,7 @@ from rparity.scripts.model import Script
 from rparity.trace import NOT_KEPT, Event, Nature, Origin, Place
 from rparity.values.display import shorten
 from rparity.values.model import Opaque, Value
-from rparity.workers.language import MAX_OUTPUTS, Effects, Flow, Form, Kind, Output, Statement
+from rparity.workers.language import MAX_OUTPUTS, Effects, Flow, Form, Kind, OutputValue, Statement
 
 _MOST_QUOTED_LINES = 12
 TOO_MANY = Opaque(f"past the limit of {MAX_OUTPUTS:,} values shown or written", refused=True)
@@ -24,7 +24,7 @@ class _Entry(NamedTuple):
     order: int
     flows: Sequence[tuple[int, Flow]]
     kind: Kind
-    output: Output | None = None
+    output: OutputValue | None = None
 
 
 class EventLog:

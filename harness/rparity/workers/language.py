@@ -47,7 +47,7 @@ class Statement(NamedTuple):
     flows: Sequence[Flow] = ()  # in the order of the text; not those inside its functions
 
 
-class Output(NamedTuple):
+class OutputValue(NamedTuple):
     """A value that was shown or written."""
 
     flow: Flow
@@ -64,7 +64,7 @@ class Effects:
     read: Collection[str] = ()  # the variables whose earlier value was used
     assigned: Mapping[str, Kind] = field(default_factory=dict)
     removed: Collection[str] = ()
-    outputs: Sequence[Output] = ()
+    outputs: Sequence[OutputValue] = ()
     flows: Sequence[Flow] = ()  # those of the files that the statement sourced
     stream: Data | None = None  # the state of R's generator, if it is seeded and has moved
     drew: bool = False

@@ -15,7 +15,7 @@ from rparity.trace import NOT_KEPT
 from rparity.values.from_python import from_python
 from rparity.values.model import Array, Frame, Value
 from rparity.workers.event_log import TOO_MANY
-from rparity.workers.language import MAX_OUTPUTS, Kind, Output
+from rparity.workers.language import MAX_OUTPUTS, Kind, OutputValue
 from rparity.workers.python.flows import FlowFinder, Site
 from rparity.workers.python.forms import is_accessor
 
@@ -108,7 +108,7 @@ class Taps:
             self.messages[start + text] = held
         return text
 
-    def take(self, variables: Mapping[str, Any]) -> Iterator[Output]:
+    def take(self, variables: Mapping[str, Any]) -> Iterator[OutputValue]:
         by_site: dict[int, list[tuple[int, Any]]] = defaultdict(list)
         for order, (site, thing) in enumerate(self._seen):
             by_site[site].append((order, thing))
@@ -120,17 +120,20 @@ class Taps:
             if self._count <= MAX_OUTPUTS:
                 yield output
             elif self._count == MAX_OUTPUTS + 1:
-                yield Output(output.flow._replace(form="computed", name=""), TOO_MANY)
+                yield OutputValue(output.flow._replace(form="computed", name=""), TOO_MANY)
 
     def _outputs(
         self, number: int, seen: list[tuple[int, Any]], variables: Mapping[str, Any]
-    ) -> Iterator[tuple[int, Output]]:
+    ) -> Iterator[tuple[int, OutputValue]]:
         site, files = self._sites[number], self._files.get(number) or [""]
         things = [thing for _, thing in seen]
         if len(seen) > 1 and len(set(files)) == 1 and _Copy not in set(map(type, things)):
             series = from_python(things)
             if isinstance(series, Array):
-                yield seen[0][0], Output(site.flow, series, self._text_kind(site, things), True, files[0])
+                yield (
+                    seen[0][0],
+                    OutputValue(site.flow, series, self._text_kind(site, things), True, files[0]),
+                )
                 return
         for at, (order, thing) in enumerate(seen[: MAX_OUTPUTS + 1]):
             value, kind = (
@@ -140,7 +143,7 @@ class Taps:
                 kind = "look"
             yield (
                 order,
-                Output(
+                OutputValue(
                     site.flow,
                     value,
                     "label" if kind == "code" else kind,

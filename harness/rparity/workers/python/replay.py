@@ -13,7 +13,7 @@ from typing import Any
 from rparity.system import time_limit
 from rparity.values.from_python import from_python
 from rparity.values.model import Value
-from rparity.workers.language import Output
+from rparity.workers.language import OutputValue
 from rparity.workers.python.calls import Calls
 from rparity.workers.python.streams import Rewind, current_stream
 from rparity.workers.replay import Change, Local, Subject, TrialError
@@ -35,7 +35,7 @@ class PythonReplay:
         namespace: dict[str, Any],
         path: str,
         flags: int = 0,
-        outputs: Callable[[], Iterable[Output]] = tuple,
+        outputs: Callable[[], Iterable[OutputValue]] = tuple,
         rewinds: dict[int, Rewind] | None = None,
     ) -> None:
         """`rewinds` put R's generator back to where each statement that moved it had found it."""

@@ -21,7 +21,7 @@ from rparity.values.model import Opaque, Value, is_na, plain
 from rparity.workers.event_log import TOO_MANY, helper_label
 from rparity.workers.file_log import FileLog
 from rparity.workers.job import Job
-from rparity.workers.language import MAX_OUTPUTS, Effects, Flow, Output, ScriptError, Statement
+from rparity.workers.language import MAX_OUTPUTS, Effects, Flow, OutputValue, ScriptError, Statement
 from rparity.workers.r.startup import our_r
 from rparity.workers.r.values import LIMITS, fields, from_r, numbers, to_r
 from rparity.workers.seeds import SeedSwap
@@ -190,19 +190,19 @@ class RScript:
             warnings=list(self._r["take_warnings"]()) if has_warnings else (),
         )
 
-    def _take_outputs(self) -> Iterator[Output]:
+    def _take_outputs(self) -> Iterator[OutputValue]:
         limits = rinterface.FloatSexpVector(LIMITS if self._job.everything else ())
         for facts, description in self._r["take_outputs"](limits, MAX_OUTPUTS - self._outputs):
             site, kind, is_series, file = facts[0].split(_FIELD)
             self._outputs += 1
             flow = self._flows[int(site) - 1]
             if self._outputs > MAX_OUTPUTS:
-                yield Output(flow._replace(form="computed", name=""), TOO_MANY)
+                yield OutputValue(flow._replace(form="computed", name=""), TOO_MANY)
             elif kind == "printed":
-                yield Output(flow, _PRINTED_TEXT)
+                yield OutputValue(flow, _PRINTED_TEXT)
             else:
                 value = NOT_KEPT if description.typeof == rinterface.RTYPES.NILSXP else from_r(description)
-                yield Output(flow, value, kind, is_series == "TRUE", file)
+                yield OutputValue(flow, value, kind, is_series == "TRUE", file)
 
     def _note_files(self, use: str, paths: Iterable[str]) -> bool:
         for path in paths:
