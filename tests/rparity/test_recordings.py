@@ -8,7 +8,7 @@ import pytest
 
 from pairs import ROOT, Project
 from r_values import r_value
-from rparity.config.experiments import load_experiments
+from rparity.config.experiments import load_entries
 from rparity.recording import store
 from rparity.recording.codec import decode, encode
 from rparity.recording.source import source_of
@@ -206,7 +206,7 @@ def test_a_failed_run_leaves_the_old_recording(recorded):
 
 
 def source_and_traces(project):
-    experiment = load_experiments(project.folder / "rparity.toml")[0]
+    experiment = load_entries(project.folder / "rparity.toml")[0]
     source = source_of(experiment, r_job(experiment, watch_files=False))
     return source, store.load(source)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rparity.config.experiments import load_experiments
+from rparity.config.experiments import load_entries
 from rparity.rules import Margin, Selector
 
 ENTRY = '[experiments.demo]\nr = "original.R"\npython = "port.py"\n'
@@ -56,17 +56,16 @@ def test_an_unknown_experiment_gets_the_nearest_name(project):
 
 def test_a_file_saved_on_windows_reads_the_same(project):
     text = VALUES + '"a.b" = { reference = "1.0" } # \u6ce8\u91ca\n'
-    clean = load_experiments(project.write("rparity.toml", text))
+    clean = load_entries(project.write("rparity.toml", text))
     assert (
-        load_experiments(project.write("rparity.toml", text.replace("\n", "\r\n").encode("utf-8-sig")))
-        == clean
+        load_entries(project.write("rparity.toml", text.replace("\n", "\r\n").encode("utf-8-sig"))) == clean
     )
     assert (clean[0].requests[0].r, clean[0].requests[0].python) == (Selector("a.b"), Selector("a_b"))
 
 
 def test_a_value_inherits_from_its_experiment(project):
     settings = 'rtol = 1e-6\nmargin = "5%"\n[experiments.demo.values]\na = {}\nb = { rtol = 0, margin = 0.5 }'
-    a, b = load_experiments(project.write("rparity.toml", ENTRY + settings))[0].requests
+    a, b = load_entries(project.write("rparity.toml", ENTRY + settings))[0].requests
     assert (a.rule.tolerance.rtol, a.rule.margin) == (1e-6, Margin(0.05, relative=True))
     assert (b.rule.tolerance.rtol, b.rule.margin) == (0, Margin(0.5, relative=False))
 

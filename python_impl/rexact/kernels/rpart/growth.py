@@ -66,7 +66,7 @@ def _partition_lists(node: Any, work: Workspace) -> None:
 def grow(
     rows: Ints,
     alpha: float,
-    is_relative: Any,
+    is_relative: bool,
     data: Data,
     criterion: Criterion,
     limits: Limits,

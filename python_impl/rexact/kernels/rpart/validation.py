@@ -99,8 +99,9 @@ def cross_validate(
         folds.latest[0], folds.latest[1] = folds.latest[0] * ratio, weight
         for i in range(len(thresholds)):
             thresholds[i] *= ratio
+        is_relative: Any = np.bool_(False)  # numba would compile `grow` again for a literal False
         size = grow(
-            folds.rows[:count], folds.latest[0], np.bool_(False), data, criterion, limits, work, tally, tree
+            folds.rows[:count], folds.latest[0], is_relative, data, criterion, limits, work, tally, tree
         )[0]
         if size == OUT_OF_ROOM:
             return False

@@ -11,6 +11,8 @@ from rexact.models.c50.text import read_data
 from rexact.vectors import doubles
 
 NO_COSTS = np.empty((0, 0))
+# Beyond this ratio of weights, their sums depend on the order of addition, and ours is not R's.
+_EXACT_SPAN = 1e12
 
 
 class Weighting(NamedTuple):
@@ -54,6 +56,8 @@ def read_weights(given: Doubles) -> Singles:
     weights = read_data(given.reshape(-1, 1))[:, 0]
     if np.isinf(weights).any():
         raise RexactError("weights must be finite in C5.0's single precision.")
+    if len(used := weights[weights > 0]) and float(used.max()) > _EXACT_SPAN * float(used.min()):
+        warn("The weights span more than 12 orders of magnitude, so the tree may not be R's.")
     return weights
 
 

@@ -49,6 +49,11 @@ def test_only_costs_above_1_rule_out_probabilities():
     assert_same_as_r(DATA, costs=COSTS.to_numpy() / 10)
 
 
+def test_weights_too_far_apart_to_be_exact_are_warned_of():
+    with pytest.warns(R.RexactWarning, match="12 orders of magnitude"):
+        R.c50("y ~ .", generated(1, 300), weights=np.logspace(-13, 0, 300))
+
+
 def test_weights_may_name_a_column_and_follow_the_subset():
     data, rows = DATA.assign(w=np.arange(200) % 5 + 1), np.arange(50, 170)
     fit = R.c50("y ~ x0 + x1 + x2", data, weights="w", subset=rows)
