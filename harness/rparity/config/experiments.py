@@ -70,6 +70,10 @@ def load_entries(path: Path) -> list[Entry]:
         raise ConfigError(f"{path}: {error}") from None
 
 
+def load_experiments(path: Path) -> list[Experiment]:
+    return [entry for entry in load_entries(path) if isinstance(entry, Experiment)]
+
+
 def select(entries: Sequence[Entry], names: Sequence[str], noun: str = "experiment") -> list[Entry]:
     """The named ones, or else all but the slow ones."""
     by_name = {entry.name: entry for entry in entries}
