@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rexact.caret.learner import Learner
-from rexact.caret.methods.base import Candidate, Rows
+from rexact.caret.methods.base import Candidate, FitRows
 from rexact.draws import sample
 from rexact.errors import NotPortedError, RexactError, warn
 from rexact.formula.tables import take_rows
@@ -44,7 +44,7 @@ def evaluate(learner: Learner, grid: list[Candidate], rng: Rng) -> list[HeldOut]
     outcome = inputs.outcome
     # A Categorical keeps every class in every resample.
     y = inputs.y if outcome.is_numeric else pd.Categorical.from_codes(outcome.codes, pd.Index(outcome.levels))
-    rows = Rows(inputs.for_resampling(), y)
+    rows = FitRows(inputs.for_resampling(), y)
     shared = None if learner.steps or inputs.has_strings else learner.method.read(*rows, learner.options)
     batches = run_all(lambda job: _run(learner, rows, shared, job, rng.seeded(job.seed)), jobs, "train")
     _report([batch[0] for batch in batches])
@@ -62,7 +62,9 @@ def _seeds(given: list[list[int]] | None, resamples: int, fits: int, rng: Rng) -
     return [*(seed for seeds in given[:-1] for seed in seeds[:fits]), given[-1][0]]
 
 
-def _run(learner: Learner, data: Rows, shared: tuple[Any, Any] | None, job: _Job, rng: Rng) -> list[HeldOut]:
+def _run(
+    learner: Learner, data: FitRows, shared: tuple[Any, Any] | None, job: _Job, rng: Rng
+) -> list[HeldOut]:
     rows = np.flatnonzero(np.bincount(job.training_rows, minlength=len(data.y)) == 0)
     classes = len(learner.inputs.outcome.levels) if learner.control.class_probs else 0
     predictions, failure = [np.full(len(rows), np.nan)] * len(job.served), None
@@ -86,7 +88,7 @@ def _run(learner: Learner, data: Rows, shared: tuple[Any, Any] | None, job: _Job
 
 
 def _split(
-    learner: Learner, data: Rows, shared: tuple[Any, Any] | None, training_rows: Ints, held_out: Ints
+    learner: Learner, data: FitRows, shared: tuple[Any, Any] | None, training_rows: Ints, held_out: Ints
 ) -> tuple[Any, Any]:
     """What the model fits, and the x that it then predicts."""
     if shared is not None:

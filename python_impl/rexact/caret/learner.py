@@ -7,7 +7,7 @@ import numpy as np
 
 from rexact.caret.control import TrainControl
 from rexact.caret.inputs import Inputs
-from rexact.caret.methods.base import Candidate, Method, Options, Rows, Type
+from rexact.caret.methods.base import Candidate, FitRows, Method, Options, Type
 from rexact.caret.preprocessing import PreProcess, pre_process
 from rexact.draws import sample
 from rexact.errors import RexactError
@@ -39,7 +39,7 @@ class Learner(NamedTuple):
             [np.append(own, sample(own, max(sizes) - len(own), True, rng=rng)) for own in classes if len(own)]
         )
 
-    def read(self, rows: Rows) -> tuple[Any, PreProcess | None]:
+    def read(self, rows: FitRows) -> tuple[Any, PreProcess | None]:
         """The data for a fit to these rows alone, and what was done to them."""
         x, transform = rows.x, None
         if self.steps:
@@ -48,10 +48,10 @@ class Learner(NamedTuple):
         return self.method.read(x, rows.y, self.options)[0], transform
 
     def final_fit(self, best: Candidate, rng: Rng) -> tuple[Any, PreProcess | None]:
-        rows = Rows(self.inputs.x, self.inputs.y)
+        rows = FitRows(self.inputs.x, self.inputs.y)
         if self.control.sampling:
             chosen = self.balanced(np.arange(len(rows.y)), rng)
-            rows = Rows(take_rows(rows.x, chosen), rows.y[chosen])
+            rows = FitRows(take_rows(rows.x, chosen), rows.y[chosen])
         data, transform = self.read(rows)
         return self.method.final_fit(data, best, rng, self.options), transform
 

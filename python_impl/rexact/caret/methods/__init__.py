@@ -1,7 +1,7 @@
 """The models that `train` tunes, by caret's names. Each imports its model only when it is used."""
 
 from rexact.caret.methods.base import Candidate, Method
-from rexact.caret.methods.classical import Discriminant, GeneralisedLinear, Linear, Neighbours
+from rexact.caret.methods.classical import GeneralisedLinear, Lda, Linear, Neighbours
 from rexact.caret.methods.ensembles import C50, Boosting, RandomForest
 from rexact.caret.methods.trees import BaggedTrees, SingleTree
 
@@ -14,7 +14,7 @@ METHODS: dict[str, Method] = {
     "lm": Linear(),
     "glm": GeneralisedLinear(),
     "knn": Neighbours(),
-    "lda": Discriminant(),
+    "lda": Lda(),
 }
 
 __all__ = ["METHODS", "Candidate", "Method"]

@@ -19,12 +19,12 @@ Options = dict[str, Any]
 Type = Literal["raw", "prob"]
 
 
-class Rows(NamedTuple):
+class FitRows(NamedTuple):
     x: Any
     y: Any
 
-    def take(self, rows: Ints) -> "Rows":
-        return Rows(take_rows(self.x, rows), self.y[rows])
+    def take(self, rows: Ints) -> "FitRows":
+        return FitRows(take_rows(self.x, rows), self.y[rows])
 
 
 class Method(ABC):
@@ -60,7 +60,7 @@ class Method(ABC):
 
     def read(self, x: Any, y: Any, options: Options) -> tuple[Any, Any]:
         """The work that all resamples share: data for `fit`, with a `take`, and x for `predict`."""
-        return Rows(x, y), x
+        return FitRows(x, y), x
 
     @abstractmethod
     def fit(self, data: Any, candidate: Candidate, rng: Rng, options: Options) -> Any: ...

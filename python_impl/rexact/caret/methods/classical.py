@@ -8,7 +8,7 @@ import pandas as pd
 
 import rexact
 from rexact.caret.inputs import Inputs, columns_of
-from rexact.caret.methods.base import Candidate, Method, Options, Rows, Type, codes_of, overall
+from rexact.caret.methods.base import Candidate, FitRows, Method, Options, Type, codes_of, overall
 from rexact.errors import RexactError
 from rexact.formula import variable_of
 from rexact.stream import Rng
@@ -33,7 +33,7 @@ class Linear(_Regression):
         if candidate["intercept"] not in (True, False):
             raise RexactError(f"intercept must be True or False, not {candidate['intercept']!r}.")
 
-    def fit(self, data: Rows, candidate: Candidate, rng: Rng, options: Options) -> Any:
+    def fit(self, data: FitRows, candidate: Candidate, rng: Rng, options: Options) -> Any:
         formula = ".outcome ~ ." if candidate["intercept"] else ".outcome ~ 0 + ."
         return rexact.lm(formula, columns_of(data.x) | {".outcome": data.y}, **options)
 
@@ -44,7 +44,7 @@ class Linear(_Regression):
 class GeneralisedLinear(_Regression):
     label = "Generalized Linear Model"
 
-    def fit(self, data: Rows, candidate: Candidate, rng: Rng, options: Options) -> Any:
+    def fit(self, data: FitRows, candidate: Candidate, rng: Rng, options: Options) -> Any:
         classes = len(variable_of("y", data.y).levels)
         if classes > 2:
             raise RexactError(f"The method 'glm' tells two classes apart, not {classes}.")
@@ -73,7 +73,7 @@ class Neighbours(Method):
     def complexity(self, candidate: Candidate) -> tuple[Any, ...]:
         return (-candidate["k"],)
 
-    def fit(self, data: Rows, candidate: Candidate, rng: Rng, options: Options) -> Any:
+    def fit(self, data: FitRows, candidate: Candidate, rng: Rng, options: Options) -> Any:
         learner = rexact.knnreg if variable_of("y", data.y).is_numeric else rexact.knn3
         return learner(x=data.x, y=data.y, k=candidate["k"], **options)
 
@@ -83,11 +83,11 @@ class Neighbours(Method):
         return [codes_of(model.predict(x, "class" if type == "raw" else type, rng=rng), model)]
 
 
-class Discriminant(Method):
-    label = "Linear Discriminant Analysis"
+class Lda(Method):
+    label = "Linear Lda Analysis"
     regresses = False
 
-    def fit(self, data: Rows, candidate: Candidate, rng: Rng, options: Options) -> Any:
+    def fit(self, data: FitRows, candidate: Candidate, rng: Rng, options: Options) -> Any:
         return rexact.lda(data.x, data.y, **options)
 
     def predict(self, model: Any, x: Any, served: Sequence[Candidate], type: Type, rng: Rng) -> list[Any]:

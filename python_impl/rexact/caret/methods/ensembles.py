@@ -10,7 +10,7 @@ import pandas as pd
 
 import rexact
 from rexact.caret.inputs import Inputs, columns_of
-from rexact.caret.methods.base import Candidate, Method, Options, Rows, Type, codes_of, for_trees, overall
+from rexact.caret.methods.base import Candidate, FitRows, Method, Options, Type, codes_of, for_trees, overall
 from rexact.errors import NotPortedError, RexactError, check_choice, warn
 from rexact.formula import frame_of, variable_of
 from rexact.keywords import NO_DEFAULT, known_keywords
@@ -40,7 +40,7 @@ class RandomForest(Method):
     def check(self, candidate: Candidate) -> None:
         count_of("mtry", candidate["mtry"])
 
-    def fit(self, data: Rows, candidate: Candidate, rng: Rng, options: Options) -> Any:
+    def fit(self, data: FitRows, candidate: Candidate, rng: Rng, options: Options) -> Any:
         return rexact.random_forest(x=data.x, y=data.y, mtry=candidate["mtry"], rng=rng, **options)
 
     def predict(self, model: Any, x: Any, served: Sequence[Candidate], type: Type, rng: Rng) -> list[Any]:
@@ -93,7 +93,7 @@ class C50(Method):
         """Fewer trials are the first trees of the longest fit, although a shorter fit would differ."""
         return [_longest_first(grid, "trials")]
 
-    def fit(self, data: Rows, candidate: Candidate, rng: Rng, options: Options) -> Any:
+    def fit(self, data: FitRows, candidate: Candidate, rng: Rng, options: Options) -> Any:
         return rexact.c50(data.x, data.y, candidate["trials"], rng=rng, **options)
 
     def predict(self, model: Any, x: Any, served: Sequence[Candidate], type: Type, rng: Rng) -> list[Any]:

@@ -91,7 +91,7 @@ class SingleTree(_Trees):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Bag:
+class TreeBag:
     """The final model of "treebag": a tree for each bootstrap sample."""
 
     design: Design
@@ -114,7 +114,7 @@ class BaggedTrees(_Trees):
         usual = {} if data.training.design.response.is_numeric else {"minsplit": 2, "cp": 0}
         return _control(options, usual | {"xval": 0})
 
-    def _grown(self, data: _Sample, control: Any, rng: Rng, options: Options) -> Bag:
+    def _grown(self, data: _Sample, control: Any, rng: Rng, options: Options) -> TreeBag:
         from rexact.models.rpart import fit_tree
 
         known_keywords("treebag", options, ("nbagg", "control", "keep_x"), {"coob": False, "ns": NO_DEFAULT})
@@ -124,11 +124,11 @@ class BaggedTrees(_Trees):
             )  # ipred discards this tree, but its folds move the stream
         size, count = len(data.training.y), count_of("nbagg", options.get("nbagg", 25), 2)
         samples = (rexact.sample(size, size, replace=True, rng=rng) for _ in range(count))
-        return Bag(
+        return TreeBag(
             data.training.design, [fit_tree(data.training.take(rows), control, rng=rng) for rows in samples]
         )
 
-    def predict(self, model: Bag, x: Any, served: Sequence[Candidate], type: Type, rng: Rng) -> list[Any]:
+    def predict(self, model: TreeBag, x: Any, served: Sequence[Candidate], type: Type, rng: Rng) -> list[Any]:
         new = for_trees(x, model)
         new = new.data_matrix("F", allow_infinite=True) if isinstance(new, Frame) else new
         each = np.array([tree.values_at(tree.nodes_of(new), "vector") for tree in model.trees])
@@ -142,7 +142,7 @@ class BaggedTrees(_Trees):
             winners[row] = rexact.sample(np.flatnonzero(leads[row]), 1, rng=rng)[0]
         return [winners]
 
-    def importance(self, model: Bag) -> pd.DataFrame:
+    def importance(self, model: TreeBag) -> pd.DataFrame:
         means = pd.concat(map(_improvements, model.trees), axis=1).mean(axis=1)
         return overall(means[sorted(means.index, key=sort_key)])
 
