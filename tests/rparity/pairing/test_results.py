@@ -144,6 +144,7 @@ WAYS = {
         "print(x.std(ddof=1))\ncopy = x.std(ddof=1)\nprint(copy + S - copy)",
         UNJUDGED,
     ),
+    "turned into bytes": ("print(readBin(writeBin(x / 7, raw()), 0) * sd(x))", "print(S / 7)", DIFFERS),
     "assigned by a function": ("f <- function() s <<- sd(x)\nf()\nm <- 2 * 3", "s = S\nm = 6", DIFFERS),
     "written": (
         'write.csv(data.frame(s = sd(x)), "r.csv")',

@@ -169,6 +169,7 @@ tap_output <- function(x, at) {
   values <- value_positions(x)
   destination <- destination_position(x, values)
   target <- if (!is.na(destination)) x[[destination]]
+  if (callee(target) == "raw") return(NULL) # writeBin(x, raw()) gives the bytes, and writes nothing
   count <- length(syntax$flows)
   syntax$dots <- NULL
   tapped <- tap_leaves(x, values, at, if (is.na(destination)) "shown" else "written", destination = target)
