@@ -10,7 +10,7 @@ from rparity.values.model import Array, Model, Opaque
 
 
 def pair_by_place(search: Search) -> None:
-    """What the port merely looks at, or types in, may serve if it agrees and nothing else is left."""
+    """What the port types in may serve if nothing else is left, and what it looks at if it also agrees."""
     if not search.waiting():
         return
     anchors = longest_chain((result, max(partner.positions)) for result, partner in search.partners.items())
@@ -42,7 +42,7 @@ def pair_by_place(search: Search) -> None:
 def _may_pair(search: Search, result: int, position: int) -> bool:
     if search.comparison(result, position).agrees:
         return True
-    if not search.python[position].counts:
+    if not search.python[position].counts and search.python[position].nature != "input":
         return False
     r, python = search.r[result].value, search.value_for(result, position)
     # Two printed phrases may say the same in other words.

@@ -299,6 +299,12 @@ def test_a_short_number_is_not_rs_for_being_somewhere_in_a_model(project):
     assert project.rparity("run").status == 2
 
 
+@pytest.mark.parametrize("r", ["print(mean(mtcars$mpg))", "print(20.090625)"])
+def test_a_printed_literal_is_judged(project, r):
+    found, text = statuses(project, r, "print(20.090625)", "print(21.5)")
+    assert found == [0, 1], text
+
+
 def test_a_loops_temporary_is_not_the_ports_variable_of_that_name(project):
     r = "fit <- 1 / 7\nprint(fit)\ntotal <- 0\nfor (k in 1:3) { fit <- k / 3; total <- total + fit }"
     assert project.check(r, "fit = 1 / 7\ntotal = 2").verdicts == {"fit": "pass", "total": "pass"}

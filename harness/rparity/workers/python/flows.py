@@ -247,6 +247,8 @@ class _Walk:
                 and not at.is_local
             ):
                 form = "gathered"
+            if _is_typed_number(leaf):
+                form = "input"
             if has_company and _is_counter(leaf, at):
                 form = "label"
             is_named = isinstance(subject, ast.Name) and not at.is_local and action == "shown"
@@ -260,7 +262,8 @@ class _Walk:
             return _call("tap", leaf, len(self._finder.sites) - 1)
 
         for slot in slots:
-            slot.put(showing.map_leaves(slot.get(), tapped))
+            is_number = action == "shown" and _is_typed_number(slot.get())
+            slot.put(tapped(slot.get(), "") if is_number else showing.map_leaves(slot.get(), tapped))
 
     def _note_message(self, name: str, slot: showing.Slot, at: _Context, is_appended: bool = False) -> None:
         match text := slot.get():
@@ -319,6 +322,10 @@ def _targets(target: ast.AST) -> list[str]:
     if isinstance(target, ast.Tuple | ast.List):
         return [name for part in target.elts for name in _targets(part)]
     return [name] if (name := root_name(target)) else []
+
+
+def _is_typed_number(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) in (int, float)
 
 
 def _is_counter(node: ast.expr, at: _Context) -> bool:

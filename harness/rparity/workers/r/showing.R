@@ -2,7 +2,9 @@
 
 writers <- "^(write|save$|saveRDS$|fwrite$|export$|dump$|vroom_write$)"
 destinations <- words("file con path sink")
-mappers <- words("lapply sapply vapply Map mapply apply walk walk2 pwalk iwalk map map_chr map2_chr imap imap_chr do.call")
+mappers <- words(
+  "lapply sapply vapply Map mapply apply do.call walk walk2 pwalk iwalk map map_chr map2_chr imap imap_chr"
+)
 
 # The taps stand in the script's own code, which may be sent to another R process. There they do nothing.
 portable <- function(code) eval(substitute(code), baseenv())
@@ -180,7 +182,10 @@ tap_output <- function(x, at) {
   for (i in setdiff(values, ahead)) x[i] <- list(tapped[[i]])
   if (!is.null(syntax$dots)) before <- list(tap_dots(syntax$dots))
   sites <- count + seq_len(length(syntax$flows) - count)
-  if (!length(sites)) { # literal text, which must not look like a package's own printing
+  if (length(values) == 1 && is.numeric(x[[values]]) && is.na(destination)) {
+    site <- add_flow("shown", "", at, character(), "input", deparse(x[[values]]))
+    before <- list(as.call(list(tap, site, x[[values]])))
+  } else if (!length(sites)) { # literal text, which must not look like a package's own printing
     before <- list(as.call(list(tap, add_flow("shown", "", at, character(), "label"), NULL)))
   } else if (!is.na(destination)) {
     is_own <- vapply(syntax$flows[sites], function(flow) identical(flow$destination, target), NA)
