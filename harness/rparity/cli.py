@@ -45,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def console() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    gc.set_threshold(100_000)  # traces are many small objects that all stay alive
     status = main()
     gc.freeze()  # spares the interpreter a last search for garbage
     return status

@@ -46,6 +46,8 @@ class _Walk:
             raise _TooBigError
         if thing is None:
             return Null()
+        if type(thing) is float:  # the commonest value, which needs no search for gaps
+            return model.plain("number", np.array([thing]), indexer=None)
         if (scalar := from_scalars([thing])) is not None:
             return replace(scalar, indexer=None)
         if isinstance(thing, np.ndarray):

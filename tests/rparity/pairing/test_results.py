@@ -83,6 +83,17 @@ WAYS = {
         "class Spread:\n    def __str__(self): return f'sd {S:.2f}'\nprint(Spread())",
         DIFFERS,
     ),
+    "by an alias": ("m <- mean(x)\nprint(sd(x))", "m = 3\nsay = print\nsay('sd', S)", DIFFERS),
+    "by a partial": (
+        "m <- mean(x)\nprint(sd(x))",
+        "import functools\nm = 3\nsay = functools.partial(print, flush=True)\nsay('sd', S)",
+        DIFFERS,
+    ),
+    "by a default argument": (
+        "m <- mean(x)\nprint(sd(x))",
+        "m = 3\ndef main(log=print): log('sd', S)\nmain()",
+        DIFFERS,
+    ),
     "in a formula for a function": (
         'm <- mean(x)\nnothing <- length(purrr::map(list(x), ~ cat("sd", sd(.x))))',
         "m, nothing = 3, 1\nprint(S)",
@@ -202,6 +213,15 @@ def test_a_result_is_judged_however_it_is_given(project, way):
     r, python, wrong = WAYS[way]
     found, text = statuses(project, R_START + r, port(python, 1), port(python, 0))
     assert found == [0, wrong], text
+
+
+def test_what_main_prints_is_shown_once(project):
+    project.write("original.R", "print(1 / 7)")
+    project.write("port.py", "def main():\n    print(1 / 7)\n    print(2**0.5)\nmain()")
+    text = project.rparity("check", "original.R", "port.py", "--all").text
+    assert "2 ** 0.5" in text
+    assert "taps" not in text
+    assert "1 / 7 (port.py" not in text
 
 
 def test_helper_files_show_results_too(project):

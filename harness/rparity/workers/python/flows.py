@@ -66,15 +66,16 @@ class FlowFinder:
 
     def analyse(self, nodes: Sequence[ast.stmt], script: Script, is_helper: bool = False) -> list[Statement]:
         """Changes the nodes in place."""
-        walk = _Walk(self, script, is_helper)
+        walk = _Walk(self, script, is_helper, showing.printer_aliases(nodes))
         statements = [walk.top_level(node) for node in nodes]
         walk.tap_messages()
         return statements
 
 
 class _Walk:
-    def __init__(self, finder: FlowFinder, script: Script, is_helper: bool) -> None:
+    def __init__(self, finder: FlowFinder, script: Script, is_helper: bool, printers: set[str]) -> None:
         self._finder = finder
+        self._printers = printers
         self._script = script
         self._is_helper = is_helper
         self._flows: list[Flow] = []
@@ -91,7 +92,7 @@ class _Walk:
         if (
             is_shown
             and isinstance(node, ast.Expr)
-            and not (isinstance(node.value, ast.Call) and showing.output_of(node.value))
+            and not (isinstance(node.value, ast.Call) and showing.output_of(node.value, self._printers))
         ):
             self._calls(node, at)
             self._tap([showing.Slot(node, "value")], at, "shown")
@@ -201,7 +202,7 @@ class _Walk:
                 self._assign(
                     [each.target.id], loaded_names(each.value), "computed", replace(at, certain=False)
                 )
-            elif isinstance(each, ast.Call) and (output := showing.output_of(each)):
+            elif isinstance(each, ast.Call) and (output := showing.output_of(each, self._printers)):
                 printed.update(id(part) for slot in output.values for part in ast.walk(slot.get()))
                 self._output(output, at if each is getattr(node, "value", None) else inside)
             elif isinstance(each, ast.Yield) and each.value:

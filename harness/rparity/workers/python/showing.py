@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
 from rparity.workers.python.forms import callee, dotted
@@ -47,7 +47,35 @@ class Slot(NamedTuple):
             getattr(self.node, self.field)[self.position] = value
 
 
-def output_of(call: ast.Call) -> Output | None:
+def printer_aliases(nodes: Sequence[ast.stmt]) -> set[str]:
+    """Other names for a printer: `say = print`, a `partial` of one, a default argument, an import."""
+    aliases: set[str] = set()
+
+    def prints(value: ast.expr | None) -> bool:
+        match value:
+            case ast.IfExp(_, body, orelse):
+                return prints(body) or prints(orelse)
+            case ast.Call(_, [first, *_]):
+                return callee(value) == "partial" and prints(first)
+            case ast.Attribute(owner, level) if level in _LOG_LEVELS:
+                return "log" in dotted(owner).lower()
+            case ast.Name() | ast.Attribute():
+                return dotted(value) in aliases or bool(_PRINTER.search(dotted(value)))
+        return False
+
+    for node in (each for statement in nodes for each in ast.walk(statement)):
+        if isinstance(node, ast.Assign) and prints(node.value):
+            aliases.update(map(dotted, node.targets))
+        elif isinstance(node, ast.alias) and node.asname and _PRINTER.search(node.name):
+            aliases.add(node.asname)
+        elif isinstance(node, ast.arguments):
+            defaults = zip(reversed(node.posonlyargs + node.args), reversed(node.defaults), strict=False)
+            keywords = zip(node.kwonlyargs, node.kw_defaults, strict=True)
+            aliases.update(name.arg for name, default in (*defaults, *keywords) if prints(default))
+    return aliases
+
+
+def output_of(call: ast.Call, aliases: Collection[str] = ()) -> Output | None:
     name, chain = callee(call), dotted(call.func)
     arguments = [Slot(call, "args", position) for position in range(len(call.args))]
     keywords = {keyword.arg: Slot(keyword, "value") for keyword in call.keywords}
@@ -56,7 +84,7 @@ def output_of(call: ast.Call) -> Output | None:
         return Output(arguments)
     if name == "map" and len(call.args) == 2 and _PRINTER.search(dotted(call.args[0])):
         return Output(arguments[1:])
-    if _PRINTER.search(chain):
+    if chain in aliases or _PRINTER.search(chain):
         file = keywords.get("file")
         return Output(arguments, None if file is None or dotted(file.get()).startswith("sys.std") else file)
     named = next(

@@ -1,6 +1,7 @@
 """A port's top-level statements."""
 
 import ast
+import copy
 import symtable
 from collections.abc import Iterator
 
@@ -58,7 +59,7 @@ def _main_body(statements: list[ast.stmt], code: str) -> list[ast.stmt] | None:
         or (body := _bindings(main, call)) is None
     ):
         return None
-    body += main.body
+    body = copy.deepcopy(body + main.body)  # taps go in in place, and the definition gets its own
     if isinstance(ending := body[-1], ast.Return) and (_is_zero(ending.value) or not status):
         body[-1:] = [] if _is_zero(ending.value) else [ast.copy_location(ast.Expr(ending.value), ending)]  # type: ignore[arg-type]
     leaves_early = any(
