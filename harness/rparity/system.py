@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import pickle
+import re
 import signal
 import stat
 import struct
@@ -20,6 +21,9 @@ Answer = TypeVar("Answer")
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
 UTF_8_LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
+
+# Where a process reads its own peak memory. ru_maxrss will not do, for it starts from that of the parent.
+STATUS_FILE = "/proc/self/status" if sys.platform == "linux" else ""
 
 # Windows reports a crash as an exit status with both top bits set.
 _WINDOWS_FAULT = 0xC0000000
@@ -49,6 +53,12 @@ def peak_bytes() -> int:
 
         return int(getattr(psutil.Process().memory_info(), "peak_wset", 0))
     return 0
+
+
+def peak_bytes_in(status: str) -> int | None:
+    """From the text of a process's STATUS_FILE."""
+    peak = re.search(r"^VmHWM:\s*(\d+) kB", status, re.MULTILINE)
+    return int(peak[1]) * 1024 if peak else None
 
 
 @contextlib.contextmanager

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rparity.errors import ParityError
 from rparity.r_installation import r_search_path
 from rparity.running.environment import Environment
-from rparity.system import guard_process_tree
+from rparity.system import STATUS_FILE, guard_process_tree, peak_bytes_in
 from rparity.workers.job import Job
 
 _HERE = Path(__file__).parent
@@ -44,6 +44,7 @@ class PlainRun:
             "RPARITY_PATH": str(script.path),
             "RPARITY_SCRIPT": str(code),
             "RPARITY_LOG": str(self._log),
+            "RPARITY_STATUS_FILE": STATUS_FILE,
             "RPARITY_COLLATION": job.collation,
         }
         if job.side == "R":
@@ -72,9 +73,7 @@ class PlainRun:
         statements: dict[int, float] = defaultdict(float)
         for line, spent in re.findall(r"^statement (\d+) (\S+)", log, re.MULTILINE):
             statements[int(line)] += float(spent)
-        # Not ru_maxrss, which starts from that of the parent.
-        peak = re.search(r"^VmHWM:\s*(\d+) kB", log, re.MULTILINE)
-        return Lap(seconds, statements, int(peak[1]) * 1024 if peak else None)
+        return Lap(seconds, statements, peak_bytes_in(log))
 
     def _wait(self) -> tuple[float, int]:
         with self._errors.open("wb") as errors:

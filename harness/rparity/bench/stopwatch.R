@@ -2,6 +2,7 @@
 local({
   script <- Sys.getenv("RPARITY_SCRIPT")
   log <- Sys.getenv("RPARITY_LOG")
+  status_file <- Sys.getenv("RPARITY_STATUS_FILE")
   collation <- Sys.getenv("RPARITY_COLLATION")
   Sys.unsetenv("R_PROFILE_USER") # a cluster's workers are not timed
   if (capabilities("ICU")) icuSetCollate(locale = if (collation == "C") "ASCII" else collation)
@@ -23,7 +24,7 @@ local({
     if (Sys.getpid() != process) return()
     lines <- vapply(attr(parse(script, keep.source = TRUE), "srcref"), `[`, 1L, 1)
     done <- seq_len(min(length(lines), length(ends) - 1))
-    status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
+    status <- if (nzchar(status_file)) readLines(status_file)
     writeLines(c(sprintf("statement %d %.6f", lines[done], diff(ends)[done]), status), log)
   })
   invisible()

@@ -61,8 +61,8 @@ def _write(log: str, starts: list[tuple[int, float]]) -> None:
     with open(log, "w") as file:
         for (line, start), end in zip(starts, ends, strict=False):
             file.write(f"statement {line} {end - start:.6f}\n")
-        if sys.platform == "linux":
-            with open("/proc/self/status") as status:
+        if status_file := os.environ["RPARITY_STATUS_FILE"]:
+            with open(status_file) as status:
                 file.write(status.read())
 
 
