@@ -19,7 +19,7 @@ def read_data(x: Doubles) -> Singles:
     R prints a column with the decimals that its most demanding value needs for 15 digits. That matters only
     for values midway between two singles, such as one in a hundred from `runif`.
     """
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):  # R's NA is a signalling NaN
         singles = x.astype(np.float32, order="C")
         order: Literal["C", "F"] = "F" if x.flags.f_contiguous else "C"
         if len(positions := midway_positions(x.ravel(order))):

@@ -33,7 +33,9 @@ def boost_trees(
     check_size(n_train, options)
     if training.distribution == "multinomial":
         training, classes = _with_each_class_in_front(training)
-    ranges = np.array([extreme.reduce(training.predictors.x, axis=1) for extreme in (np.fmin, np.fmax)])
+    # R's own NA is a signalling NaN, which fmin and fmax do not skip.
+    quiet = np.where(np.isnan(training.predictors.x), np.nan, training.predictors.x)
+    ranges = np.array([extreme.reduce(quiet, axis=1) for extreme in (np.fmin, np.fmax)])
     if (is_empty := np.isnan(ranges[0])).any():
         raise RexactError(f"{training.design.predictors[is_empty.argmax()].name} has only missing values.")
     numbers = renumbering(training.predictors.x, training.design)
