@@ -16,6 +16,7 @@ from rparity.values.model import Array, Null, Opaque, leaves
 from rparity.workers.answers import Answer
 
 ADDRESS = Address("result", "result")
+EDITS = "edits an argument"
 _NOISE = 1e-14  # only sorts differences; it excuses none
 _MOST_GROUPS = 6  # of one symptom
 
@@ -60,6 +61,8 @@ def outcome_of(call: Call, r: Answer, python: Answer, rule: Rule) -> CallOutcome
     if r.value is None or python.value is None:
         return CallOutcome(call, r, python)
     comparison = compare(r.value, python.value, rule, ADDRESS)
+    if python.edited and not comparison.differs:
+        return CallOutcome(call, r, python, Symptom("wrong", EDITS))
     return CallOutcome(
         call, r, python, Symptom("wrong", _sign(comparison)) if comparison.differs else None, comparison
     )

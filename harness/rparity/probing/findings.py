@@ -6,7 +6,7 @@ from rparity.config.functions import Function
 from rparity.explain.evidence import Evidence
 from rparity.explain.hints import as_keywords, hints_for
 from rparity.judging.details import details_of
-from rparity.probing.differences import CallOutcome, Group
+from rparity.probing.differences import EDITS, CallOutcome, Group
 from rparity.probing.port_calls import PortCalls
 from rparity.probing.spelling import r_call
 from rparity.probing.traits import traits_of
@@ -37,6 +37,11 @@ def finding_of(function: Function, port: PortCalls, group: Group, tried: tuple[s
         if not is_plain_to_see:
             details = tuple(details_of(comparison, function.rule.tolerance))[:3]
         hints = hints or _common_hints(function, group)
+    elif symptom.sign == EDITS:
+        details = (f"The answers agree, but the port changes its caller's data in place: {python.edited}.",)
+        hints = (
+            "R works on a copy. Have the port make one too, as np.array(x) does and np.asarray(x) does not.",
+        )
     elif symptom.kind == "raises" and not python.is_lost:
         details = (python.error + f" ({python.place})" * bool(python.place),)
     elif symptom.kind == "lenient" and not r.is_lost:

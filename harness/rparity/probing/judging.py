@@ -94,12 +94,21 @@ class ProbeJudge:
             for each in outcome.comparison.unjudged
             if each.refused
         ]
+        doubts = [
+            each.text
+            for outcome in outcomes
+            if outcome.comparison and not outcome.symptom
+            for each in outcome.comparison.doubts
+            if not each.only_if
+        ]
         if answered < least:
             errors = Counter(case.r.error for case in self._survey.cases if case.r.value is None)
             commonest = f" Most often it said: {errors.most_common(1)[0][0]}" if errors else ""
             yield f"R answered only {answered:,} of {result.calls:,} calls, too few to judge by.{commonest}"
         elif refused:
             yield f"the answers to {len(refused):,} calls cannot be compared: {refused[0]}"
+        elif doubts and result.verdict != "fail":
+            yield f"the answers to {len(doubts):,} calls are in doubt: {doubts[0]}."
         elif result.compared < least and result.verdict != "fail":
             yield (
                 f"only {result.compared:,} of {result.calls:,} calls could be compared, too few to judge by. "

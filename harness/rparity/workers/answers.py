@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     is_lost: bool = False  # the process crashed, or the call did not end
     drew: bool = False  # R drew random numbers
     warned: bool = False
+    edited: str = ""  # the argument that a port changed in place
 
 
 class Formal(NamedTuple):

@@ -230,3 +230,13 @@ def test_nothing_against_nothing_is_no_pass(project):
 def test_a_mistake_on_the_command_line(project, arguments, message):
     outcome = project.rparity("probe", *arguments)
     assert (outcome.status, message in outcome.text) == (2, True)
+
+
+@pytest.mark.parametrize(("copy", "status"), [("np.array", 0), ("np.asarray", 1)])
+def test_a_port_must_leave_its_callers_data_alone(project, copy, status):
+    port = f"import numpy as np\ndef clip(x):\n    x = {copy}(x, float)\n    x[x < 0] = 0\n    return x"
+    original = "clip <- function(x) { stopifnot(is.numeric(x)); pmax(x, 0) }"
+    outcome, _ = probe(project, original, port, "clip(c(4, -1.5, 7))", "--calls", 100)
+    assert (outcome.status, "data in place: argument 1" in outcome.text) == (status, bool(status)), (
+        outcome.text
+    )

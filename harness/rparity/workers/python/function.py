@@ -41,6 +41,7 @@ class PythonFunction:
             raise ParityError(f"the port {target.name} is not a function.")
         self._namespace: dict[str, Any] = {"np": np, "port": self._function}
         self._replay: Any = None
+        self._edited = ""
         warnings.simplefilter("ignore")
 
     def parameters(self) -> list[tuple[str, str]]:
@@ -78,13 +79,35 @@ class PythonFunction:
 
     def answer(self, code: str, seed: int) -> Answer:
         seed_all(seed, self._target.sample_kind)
+        self._edited = ""
         try:
-            result = eval(code, self._namespace)
+            result = eval(code, self._namespace | {"port": self._watched_call})
         except BaseException as error:
             return Answer(None, _text(error), _place(error).strip(" ()"))
         if isinstance(result, np.ndarray) and result.size > MAX_ELEMENTS:
             return Answer(Opaque(f"more than {MAX_ELEMENTS:,} elements"))
-        return Answer(from_python(result))
+        return Answer(from_python(result), edited=self._edited)
+
+    def _watched_call(self, /, *arguments: Any, **keywords: Any) -> Any:
+        """R's caller never sees its data changed, so a port must not change them either."""
+        given = {f"argument {at}": each for at, each in enumerate(arguments, 1)} | keywords
+        before = {name: _contents(each) for name, each in given.items()}
+        result = self._function(*arguments, **keywords)
+        self._edited = next((name for name, each in given.items() if _contents(each) != before[name]), "")
+        return result
+
+
+def _contents(thing: Any) -> object:
+    if isinstance(thing, np.ndarray) and thing.dtype != object:
+        return thing.shape, thing.tobytes()
+    if isinstance(thing, list | dict):
+        return [
+            (key, _contents(each))
+            for key, each in (thing.items() if isinstance(thing, dict) else enumerate(thing))
+        ]
+    if hasattr(thing, "axes"):  # a Series or a DataFrame
+        return [*(axis.tolist() for axis in thing.axes), repr(thing.to_numpy().tolist())]
+    return repr(thing.tolist() if hasattr(thing, "tolist") else thing)
 
 
 def _module(target: Target) -> Any:
