@@ -100,6 +100,17 @@ class Project:
         entry = '[experiments.demo]\nr = "original.R"\npython = "port.py"\n'
         self.write("rparity.toml", entry + textwrap.dedent(settings))
 
+    def statuses(self, r, *ports):
+        """Through the gate, which has the power of a live run and needs R only once."""
+        self.experiment(r, "")
+        recorded = self.rparity("record")
+        assert recorded.status == 0, recorded.text
+        outcomes = []
+        for text in ports:
+            self.write("port.py", text)
+            outcomes.append(self.rparity("run", "--recorded"))
+        return [each.status for each in outcomes], "\n\n".join(each.text for each in outcomes)
+
     def run(self, r, python, settings=""):
         self.experiment(r, python, settings)
         return self.rparity("run")

@@ -64,7 +64,7 @@ class ValueResult:
     points: Points | None = None
     distribution: Distribution | None = None
     is_result: bool = True  # False for a variable that merely has the same name on both sides
-    paired_by: str = ""  # "file", "name", "value", "place" or "list"; empty if there is no partner
+    paired_by: str = ""  # "file", "name", "value", "place", "list" or "words"; empty if there is no partner
     follows: str = ""  # the earlier value that differs, if this one was computed from it
     is_independent: bool = False  # it differs, and was computed from no earlier value that does
     is_slight: bool = False  # it differs only in labels or in last digits

@@ -102,6 +102,7 @@ class Trace:
     sampled: bool = False  # whether R's sample() was called
     peak_bytes: int = 0
     has_outputs: bool = True  # False for a recording of format 1, which holds variables alone
+    phrases: tuple[str, ...] = ()  # words that the script prints only under a condition, printed or not
     excused: tuple[str, ...] = ()  # errors of the port's statements that a borrowed value replaces
     draws: DrawLog | None = None  # R's, under same_draws
     served: Served | None = None  # what the port was given of them

@@ -31,7 +31,7 @@ def checked_keywords(
 
         @functools.wraps(function)
         def checked(*arguments: Any, **keywords: Any) -> Result:
-            if not keywords.keys() <= known:
+            if keywords and not known.issuperset(keywords):
                 keywords = known_keywords(function.__name__, keywords, known, unported, hands_on)
             return function(*arguments, **keywords)
 

@@ -13,6 +13,7 @@ from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, s
 from rparity.judging.conditions import borrowing_remarks, shared_files, unmet_conditions
 from rparity.judging.figures import curve_of, points_of
 from rparity.judging.lineage import Lineage
+from rparity.judging.phrases import differing_phrases
 from rparity.judging.sides import shown_values, told_apart
 from rparity.judging.value import Case, judge_value
 from rparity.pairing.listed import listed_match, select
@@ -58,6 +59,8 @@ class Judge:
                 if match.python and not match.r and not self._experiment.requests
             ]
             values = [value for value in values if self.matches[value.name].r or self._experiment.requests]
+        if len(self._runs) == 1 and not self._experiment.requests:
+            values += differing_phrases(self.r, self.python, self._experiment.ignore)
         errors = [*unmet_conditions(self._experiment, self._pairing, self.r), *shared_files(self._runs)]
         curves = []
         for spec in self._experiment.curves if all(value.verdict != "error" for value in values) else ():

@@ -48,7 +48,9 @@ class Lineage:
         makers = (
             each
             for each in sources
-            if each.name == event.name or (isinstance(each.value, Array) and each.value.labels[0] is not None)
+            if each.name == event.name
+            or each.origin.role == "code"
+            or (isinstance(each.value, Array) and each.value.labels[0] is not None)
         )
         return "\n".join(each.place.source for each in (event, *makers))
 

@@ -27,6 +27,7 @@ def encode(trace: Trace, encoder: Encoder) -> Json:
         ],
         "steps": [(step.line, step.seconds, step.location) for step in trace.steps],
         **{field: getattr(trace, field) for field in _PLAIN_FIELDS},
+        **({"phrases": trace.phrases} if trace.phrases else {}),
         **({"draws": _encoded_draws(trace.draws, encoder)} if trace.draws else {}),
     }
 
@@ -55,6 +56,7 @@ def _trace(trace: Json, archive: zipfile.ZipFile, script: str) -> Trace:
         else _from_format_1(trace, archive, script)
     )
     fields: Json = {field: trace[field] for field in _PLAIN_FIELDS} | {"warnings": tuple(trace["warnings"])}
+    fields["phrases"] = tuple(trace.get("phrases", ()))
     fields["draws"] = _draws(trace["draws"], archive) if "draws" in trace else None
     return Trace(
         tuple(events), tuple(Step(*step) for step in trace["steps"]), has_outputs=has_outputs, **fields

@@ -98,7 +98,13 @@ def coverage(experiments: Sequence[ExperimentResult]) -> str:
         **Counter(each.why for experiment in experiments for each in experiment.left_out),
     }
     parts += [f"{count:,} {why}" for why, count in rest.items() if count]
-    others = Counter(value.verdict for value in values if not value.is_result and value.name != DRAWS)
+    if phrases := sum(value.paired_by == "words" for value in values):
+        parts.append(f"{counted(phrases, 'printed phrase')} differ{'s' if phrases == 1 else ''}")
+    others = Counter(
+        value.verdict
+        for value in values
+        if not value.is_result and value.name != DRAWS and value.paired_by != "words"
+    )
     if others["fail"]:
         parts.append(
             f"{counted(others['fail'], 'other variable')} differ{'s' if others['fail'] == 1 else ''}"

@@ -105,6 +105,17 @@ WAYS = {
         DIFFERS,
     ),
     "through dots": ('say <- function(...) cat(..., "\\n")\nsay("sd", sd(x))', "print(S)", DIFFERS),
+    "in a worker that returns it": (
+        "m <- parallel::mclapply(1:2, function(k) { cat('task', k, k * sd(x)); k * sd(x) }, mc.cores = 2)",
+        "m = [S, 2 * S]",
+        DIFFERS,
+    ),
+    "after a function's own print": (
+        "f <- function() { cat('sd:'); stats::sd(x) }\n"
+        "g <- function() { cat('.'); suppressWarnings(invisible(5)) }\nf()\ng()",
+        "print(S)",
+        DIFFERS,
+    ),
     "mapped": ("invisible(lapply(list(sd(x), 2 * sd(x)), print))", "print(np.array([S, 2 * S]))", DIFFERS),
     "in a loop": (
         'for (k in 1:3) cat("round", k, k * sd(x), "\\n")',
@@ -196,22 +207,10 @@ def port(text, ddof):
     return PYTHON_START + re.sub(r"\bS\b", f"x.std(ddof={ddof})", text)
 
 
-def statuses(project, r, *ports):
-    """Through the gate, which has the power of a live run and needs R only once."""
-    project.experiment(r, "")
-    recorded = project.rparity("record")
-    assert recorded.status == 0, recorded.text
-    outcomes = []
-    for text in ports:
-        project.write("port.py", text)
-        outcomes.append(project.rparity("run", "--recorded"))
-    return [each.status for each in outcomes], "\n\n".join(each.text for each in outcomes)
-
-
 @pytest.mark.parametrize("way", WAYS)
 def test_a_result_is_judged_however_it_is_given(project, way):
     r, python, wrong = WAYS[way]
-    found, text = statuses(project, R_START + r, port(python, 1), port(python, 0))
+    found, text = project.statuses(R_START + r, port(python, 1), port(python, 0))
     assert found == [0, wrong], text
 
 
@@ -228,9 +227,7 @@ def test_helper_files_show_results_too(project):
     project.write("helper.R", "step <- x / 2\nhalf <- sd(step)\nreport <- function() print(2 * half)")
     project.write("helper.py", "def report(v):\n    print(f'{v:.2f}')")
     python = "from helper import report\nreport(S)"
-    found, text = statuses(
-        project, R_START + 'source("helper.R")\nreport()', port(python, 1), port(python, 0)
-    )
+    found, text = project.statuses(R_START + 'source("helper.R")\nreport()', port(python, 1), port(python, 0))
     assert (found, "helper.R:3  helper.py:2" in text) == ([0, 1], True), text
 
 
@@ -244,6 +241,17 @@ def test_helper_files_show_results_too(project):
         ("print(sd(x))\nprint(sd(x))", "print(S)", "1 of 2 results agrees"),
         ("spread <- function(x) sd(x)", "def spread(x): return 0", "rparity probe"),
         ("for (i in 1:2) { print(i / 7); stem(x) }", "print([1 / 7, 2 / 7])", "a package printed"),
+        ("f <- function() { print(1 / 7); stem(x) }\nf()", "print(1 / 7)", "a package printed"),
+        (
+            "m <- unlist(parallel::mclapply(1:2, function(k) { cat(k * sd(x)); k / 7 }, mc.cores = 2))",
+            "m = [1 / 7, 2 / 7]",
+            "in a parallel worker",
+        ),
+        (
+            "m <- unlist(parallel::mclapply(1:2, function(k) { saveRDS(x, 'k'); k / 7 }, mc.cores = 2))",
+            "m = [1 / 7, 2 / 7]",
+            "in a parallel worker",
+        ),
         ("m <- mean(x)\nsummary(data.frame(x, z = x / m))", "m = 3", "no partner"),
         ("hist(x)", "", "inputs and plots prove nothing"),
         (
@@ -306,7 +314,7 @@ def test_a_list_of_values_names_the_results_that_it_leaves_out(project):
 def test_shared_variables_are_compared_where_they_are_alike(project):
     r = "d <- data.frame(a = 1:3, b = 4:6, id = letters[1:3])\ndf <- 3\ns <- sum(d$a) / df"
     python = "import pandas as pd\ndf = d = pd.DataFrame({{'a': {}, 'c': 0, 'id': range(3)}})\ns = 2"
-    found, text = statuses(project, r, python.format([1, 2, 3]), python.format([3, 2, 1]))
+    found, text = project.statuses(r, python.format([1, 2, 3]), python.format([3, 2, 1]))
     assert (found, "b, id, c" in text, "R has 3, and Python a frame" in text) == ([0, 1], True, True), text
 
 
@@ -321,7 +329,7 @@ def test_a_short_number_is_not_rs_for_being_somewhere_in_a_model(project):
 
 @pytest.mark.parametrize("r", ["print(mean(mtcars$mpg))", "print(20.090625)"])
 def test_a_printed_literal_is_judged(project, r):
-    found, text = statuses(project, r, "print(20.090625)", "print(21.5)")
+    found, text = project.statuses(r, "print(20.090625)", "print(21.5)")
     assert found == [0, 1], text
 
 
@@ -332,7 +340,7 @@ def test_a_loops_temporary_is_not_the_ports_variable_of_that_name(project):
 
 def test_a_gap_that_an_iteration_may_explain_is_neither_pass_nor_failure(project):
     r = "fit <- glm(am ~ wt, binomial, mtcars)\nodds <- exp(coef(fit)[[2]])"
-    found, text = statuses(project, r, "odds = 0.01788183", "odds = 0.019")
+    found, text = project.statuses(r, "odds = 0.01788183", "odds = 0.019")
     assert (found, "Set rtol" in text) == ([2, 1], True), text
 
 

@@ -45,6 +45,8 @@ class _Context:
     within: str = ""  # the function
     control: tuple[str, ...] = ()  # what decides whether, and how often, this runs
     counters: frozenset[str] = frozenset()
+    is_conditional: bool = False  # under an `if` that the data may decide
+    is_progress: bool = False  # under one that paces a loop's reports
 
 
 class _Message(NamedTuple):
@@ -63,6 +65,7 @@ class FlowFinder:
     sites: list[Site] = field(default_factory=list)
     literals: set[str] = field(default_factory=set)
     mentions: set[str] = field(default_factory=set)  # strings that may name a file
+    phrases: dict[str, None] = field(default_factory=dict)  # words that a condition chooses
 
     def analyse(self, nodes: Sequence[ast.stmt], script: Script, is_helper: bool = False) -> list[Statement]:
         """Changes the nodes in place."""
@@ -143,6 +146,8 @@ class _Walk:
         )
         if condition:
             self._calls(condition, header)
+        if condition and isinstance(node, ast.If | ast.Match):
+            at = self._under_condition(condition, at)
         if isinstance(node, ast.For | ast.AsyncFor):
             names = _targets(node.target)
             self._assign(names, (), "computed", replace(at, last_line=at.line, role="counter"))
@@ -153,6 +158,20 @@ class _Walk:
         for part in ("body", "handlers", "cases", "orelse", "finalbody"):
             for child in getattr(node, part, ()):
                 self._block([child] if isinstance(child, ast.stmt) else child.body, at)
+
+    def _under_condition(self, condition: ast.expr, at: _Context) -> _Context:
+        parts = list(ast.walk(condition))
+        forms = (form_of(part, ()) for part in parts if isinstance(part, ast.Call | ast.Attribute))
+        is_routine = "housekeeping" in forms or "__name__" in loaded_names(condition)
+        is_paced = (at.is_local or at.role == "looped") and any(isinstance(part, ast.Mod) for part in parts)
+        return replace(
+            at,
+            is_conditional=at.is_conditional or not is_routine,
+            is_progress=at.is_progress or is_paced or any(is_timing(part, self._timings) for part in parts),
+        )
+
+    def _note_phrases(self, phrases: Iterable[str], at: _Context) -> None:
+        self._finder.phrases |= dict.fromkeys(() if at.is_progress else phrases)
 
     def _simple(self, node: ast.stmt, at: _Context) -> None:
         value = getattr(node, "value", None)
@@ -212,7 +231,13 @@ class _Walk:
 
     def _output(self, output: showing.Output, at: _Context) -> None:
         if output.destination is None:
+            phrase = " ".join(text for slot in output.values for text in showing.literal_text(slot.get()))
             self._tap(output.values, at, "shown")
+            slot = next((each for each in output.values if not isinstance(each.get(), ast.Starred)), None)
+            if slot and at.is_conditional and any(map(str.isalpha, phrase)):
+                self._note_phrases([phrase], at)
+                self._finder.sites.append(Site(self._add("shown", "", at, (), "label")))
+                slot.put(_call("say", slot.get(), len(self._finder.sites) - 1, ast.Constant(phrase)))
             return
         first, target = len(self._finder.sites), output.destination.get()
         self._tap(output.values, at, "written", destination=copy.deepcopy(target))
@@ -252,6 +277,9 @@ class _Walk:
                 form = "input"
             if has_company and _is_counter(leaf, at):
                 form = "label"
+            if words := showing.alternatives(leaf):
+                form = "label"
+                self._note_phrases(() if is_carried or destination else words, at)
             is_named = isinstance(subject, ast.Name) and not at.is_local and action == "shown"
             name = subject.id if is_named and isinstance(subject, ast.Name) else ""
             flow = self._add(

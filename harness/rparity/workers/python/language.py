@@ -264,6 +264,7 @@ class PythonScript:
         return replace(
             trace,
             served=served,
+            phrases=tuple(self._finder.phrases),
             versions=versions,
             setting=setting,
             files=files,

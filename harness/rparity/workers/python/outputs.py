@@ -75,6 +75,10 @@ class Taps:
             self._seen.append((site, _Copy(from_python(thing) if is_wanted else NOT_KEPT, kind)))
         return thing
 
+    def say(self, site: int, phrase: str, thing: Thing) -> Thing:
+        self._seen.append((site, phrase))
+        return thing
+
     def keep_all(self) -> None:
         """For trials, which show the same values again and again."""
         self._keeps_values, self._copies, self._count = True, -sys.maxsize, -sys.maxsize

@@ -125,6 +125,29 @@ def is_text(node: ast.AST) -> bool:
     return isinstance(node, ast.JoinedStr)
 
 
+def alternatives(node: ast.expr) -> list[str]:
+    """The words of `"differs" if p < 0.05 else "same"`, and none for any other expression."""
+    if not isinstance(node, ast.IfExp):
+        return []
+    branches = [
+        [each.value] if isinstance(each, ast.Constant) and isinstance(each.value, str) else alternatives(each)
+        for each in (node.body, node.orelse)
+    ]
+    return branches[0] + branches[1] if all(branches) else []
+
+
+def literal_text(node: ast.expr) -> list[str]:
+    """The text that stands around the values of a display."""
+    match node:
+        case ast.Constant(str(text)):
+            return [text]
+        case ast.BinOp(ast.Constant(str(text)), ast.Mod()) | ast.Call(
+            ast.Attribute(ast.Constant(str(text)), "format")
+        ):
+            return [text]
+    return [text for slot, _ in _inner(node) or () for text in literal_text(slot.get())]
+
+
 def map_leaves(node: ast.expr, at_leaf: AtLeaf, manner: Manner = "") -> ast.expr:
     """Applies `at_leaf` to each value that goes into a display, in place."""
     inner = _inner(node)
@@ -154,13 +177,17 @@ def _inner(node: ast.expr) -> list[tuple[Slot, Manner]] | None:
             return []
         case ast.BinOp() if is_text(node):
             return each(node, "left") + each(node, "right")
-        case ast.IfExp(_, body, orelse) if is_text(body) or is_text(orelse):
+        case ast.IfExp(_, body, orelse) if (is_text(body) or is_text(orelse)) and not alternatives(node):
             return each(node, "body") + each(node, "orelse")
         case ast.Starred():
             return each(node, "value")
-        case ast.ListComp(element) | ast.GeneratorExp(element) if _inner(element) is not None:
+        case ast.ListComp(element) | ast.GeneratorExp(element) if _inner(element) is not None or alternatives(
+            element
+        ):
             return each(node, "elt")
-        case ast.List(parts) | ast.Tuple(parts) if any(_inner(part) or is_text(part) for part in parts):
+        case ast.List(parts) | ast.Tuple(parts) if any(
+            _inner(part) or is_text(part) or alternatives(part) for part in parts
+        ):
             return each(node, "elts")
         case ast.Call(ast.Attribute(ast.Constant() | ast.Name() as template, "format"), _, keywords):
             fields = re.findall(r"\{([^{}]*)\}", ast.unparse(template))

@@ -31,7 +31,10 @@ if TYPE_CHECKING:
 
 _FIELD, _ITEM = "\x1f", "\x1e"
 _DIGIT = re.compile(r"\d")
-_PRINTED_TEXT = Opaque("text that a package printed, whose numbers cannot be seen")
+_UNSEEN = {
+    "printed": Opaque("text that a package printed, whose numbers cannot be seen"),
+    "forked": Opaque("a value in a parallel worker, which cannot be seen unless the worker returns it"),
+}
 
 
 class RScript:
@@ -54,7 +57,13 @@ class RScript:
         self._file_callback = rinterface.rternalize(lambda use, paths: self._note_files(use[0], paths))
         self._r["watch_seeds"](self._seed_callback)
         self._r["watch_connections"](self._file_callback)
-        for hook in ("refuse_prompts", "watch_variables", "watch_sourcing", "allow_global_handlers"):
+        for hook in (
+            "refuse_prompts",
+            "watch_variables",
+            "watch_sourcing",
+            "watch_forks",
+            "allow_global_handlers",
+        ):
             self._r[hook]()
         if job.logs_draws:
             self._r["watch_draws"]()
@@ -198,8 +207,8 @@ class RScript:
             flow = self._flows[int(site) - 1]
             if self._outputs > MAX_OUTPUTS:
                 yield OutputValue(flow._replace(form="computed", name=""), TOO_MANY)
-            elif kind == "printed":
-                yield OutputValue(flow, _PRINTED_TEXT)
+            elif kind in _UNSEEN:
+                yield OutputValue(flow, _UNSEEN[kind])
             else:
                 value = NOT_KEPT if description.typeof == rinterface.RTYPES.NILSXP else from_r(description)
                 yield OutputValue(flow, value, kind, is_series == "TRUE", file)
@@ -236,6 +245,7 @@ class RScript:
             trace,
             versions=dict(zip(found["packages"], found["versions"], strict=True)),
             setting={"platform": found["platform"][0], **setting},
+            phrases=tuple(found["phrases"]),
             sampled=found["sampled"][0],
             draws=self._draw_log() if self._job.logs_draws else None,
             files=self._files.summary(found["skipped"]),

@@ -116,8 +116,10 @@ keep_printing <- local({
   }
 })
 
-shown_kind <- function(flow, value) {
+shown_kind <- function(flow, value, is_series) {
   if (identical(value, printed_text)) return("printed")
+  if (identical(value, lost_in_fork)) return("forked")
+  if (isTRUE(flow$may_be_data) && length(value) > 1 && !is_series) return("computed")
   if (is_nothing(value) || is_label(flow, value)) return("label")
   is_frame_summary <- is.table(value) && is.character(value) && !isTRUE(flow$is_of_computed) ||
     !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))
@@ -147,7 +149,7 @@ take_outputs <- function(limits, most) {
     is_series <- are_single_values(values) && length(unique(files)) == 1
     if (is_series) values <- list(unlist(values, use.names = FALSE))
     for (i in seq_len(min(length(values), most + 1 - length(found)))) {
-      kind <- shown_kind(syntax$flows[[site]], values[[i]])
+      kind <- shown_kind(syntax$flows[[site]], values[[i]], is_series)
       is_wanted <- length(limits) && !is.null(values[[i]]) && !kind %in% c("plot", "code", "housekeeping")
       description <- if (is_wanted) do.call(describe, c(list(values[[i]]), limits), quote = TRUE)
       file <- files[min(i, length(files))]

@@ -128,6 +128,7 @@ effects <- function() {
   if (length(syntax$setters) && any(syntax$setters %in% read)) { # a function that edits a data.table in place
     changes$assigned <- union(changes$assigned, Filter(function(name) inherits(peek(name), "data.table"), read))
   }
+  keep_lost_outputs()
   # A package's function has printed numbers. Its value, if it gives one, stands for them.
   site <- state$unseen[[1]]
   is_unexplained <- console$pieces > 0 && !length(changes$assigned) && !keep_output(NA)
@@ -187,6 +188,7 @@ end <- function() {
   added <- versions != r_version
   list(
     packages = c("R", packages[added]), versions = c(r_version, versions[added]),
-    platform = R.version$platform, sampled = state$sampled, skipped = skipped_destinations()
+    platform = R.version$platform, sampled = state$sampled, skipped = skipped_destinations(),
+    phrases = syntax$phrases
   )
 }

@@ -22,6 +22,13 @@ tap_each <- portable(function(site, arguments, settings) {
   if (!is.null(keep)) for (value in arguments) keep(site, value)
 })
 tap_printing <- portable(function(site) if (!is.null(keep <- .AutoloadEnv$.rparity_printing)) keep(site))
+tap_last <- portable(function(site, result) {
+  keep <- .AutoloadEnv$.rparity_printing
+  if (!is.null(keep)) keep(NULL)
+  # A value stands for what is printed on the way to it, such as a fit's progress.
+  if (is.null(result$value) && !is.null(keep)) keep(site)
+  if (result$visible) result$value else invisible(result$value)
+})
 carry <- portable(function(text) if (is.null(keep <- .AutoloadEnv$.rparity_carry)) text else keep(text))
 
 is_formatted <- function(x) {
@@ -48,7 +55,7 @@ map_leaves <- function(x, at_leaf, manner = "") {
     if (!is_display || !is_plain_pipe(x)) return(at_leaf(x, manner))
     x <- unpiped(x)
   }
-  inner <- if (name %in% syntax$own) {
+  inner <- if (name %in% syntax$own || is_choice(x)) {
     NULL
   } else if (name %in% c(formatters, "(", "as.character", "capture.output", "print")) {
     first_argument(x)
@@ -89,14 +96,14 @@ leaves_of <- function(parts) {
 is_dots <- function(x) is.name(x) && as.character(x) %in% c("...", "")
 
 # The flow of one shown value. `company` says what is printed with it: "none", "text" or other "values".
-add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none", ...) {
+add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none", form = NULL, ...) {
   reads <- reads_of(x)
   syntax$printed <- c(syntax$printed, reads, at$control, callee(unpiped(x)))
   note_literals(x)
   plain <- unpiped(x)
   is_summary <- callee(plain) == "summary" && length(plain) > 1
   subject <- if (is_summary) plain[[2]] else x
-  form <- form_at(x, is_shown = action == "shown")
+  if (is.null(form)) form <- form_at(x, is_shown = action == "shown")
   if (form == "look" && company != "none" && callee(plain) %in% counters) form <- "count"
   if (form == "computed" && is_accessor(x) && !at$is_local) form <- "gathered"
   if (form == "gathered" && "." %in% reads) form <- "computed" # a pipe's dot may stand for anything
@@ -118,10 +125,17 @@ tap_leaves <- function(x, positions, at, ..., within = walk_shown) {
   leaves <- leaves_of(as.list(x)[positions])
   is_alone <- length(positions) == 1 && !is_text(unpiped(x[[positions]]))
   company <- if (length(leaves) > 1) "values" else if (is_alone) "none" else "text"
+  is_printed <- is.null(list(...)$is_carried) && is.null(list(...)$destination)
   tap_leaf <- function(leaf, manner) {
     if (is_dots(leaf)) {
       syntax$dots <- add_shown_flow(leaf, at, company = "values", ...)
       return(leaf)
+    }
+    if (is_choice(leaf)) {
+      may_be_data <- is_alone && callee(leaf) == "ifelse"
+      if (!may_be_data && is_printed) note_phrases(alternatives(leaf), at)
+      site <- add_shown_flow(leaf, at, company = company, form = "label", may_be_data = may_be_data, ...)
+      return(as.call(list(tap, site, leaf)))
     }
     dots <- syntax$dots
     code <- within(leaf, at)
@@ -191,6 +205,7 @@ tap_output <- function(x, at) {
     is_own <- vapply(syntax$flows[sites], function(flow) identical(flow$destination, target), NA)
     x[[destination]] <- as.call(list(tap_destination, sites[is_own], target))
   }
+  if (is.na(destination)) before <- c(before, tap_phrase(as.list(tapped)[values], at))
   if (length(before)) as.call(c(quote(`{`), unname(before), x)) else x
 }
 
@@ -211,15 +226,19 @@ fed_by <- function(x, at) {
   at
 }
 
-# A call whose value is dropped, in a block or a loop, where nothing else would show that it printed.
-tap_dropped <- function(x, at) {
+# These work on the frame that calls them.
+framed <- words("assign NextMethod callNextMethod Recall")
+
+# A call in a block or a loop, where nothing else would show that it printed. One that `is_last` keeps its value.
+tap_dropped <- function(x, at, is_last) {
   name <- callee(x)
   is_primitive <- nzchar(name) && is.primitive(baseenv()[[name]])
-  may_print <- grepl("^[[:alpha:]]", name) && !is_primitive && !name %in% c(structural, syntax$own, "assign")
+  may_print <- grepl("^[[:alpha:]]", name) && !is_primitive && !name %in% c(structural, syntax$own, framed)
   if (!may_print || form_at(x, is_shown = TRUE) != "computed") return(x)
   reads <- variables_in(x)
   at$is_local <- TRUE # so that it is no flow of the statement's unless it prints
   site <- add_flow("shown", "", at, reads, "computed", trimws(deparse(x, 200, nlines = 1)))
+  if (is_last) return(bquote(.(tap_last)(.(site), withVisible(.(x)))))
   bquote({
     .(tap_printing)(NULL)
     .(x)

@@ -3,7 +3,7 @@
 
 syntax <- list2env(list(
   flows = list(), scripts = 0L, printed = character(), messages = list(), own = character(), free = character(),
-  literals = character(), timings = character(), setters = character()
+  literals = character(), timings = character(), setters = character(), phrases = character()
 ))
 
 parse_script <- function(lines, label) {
@@ -119,7 +119,8 @@ act <- function(x, twin, at, is_last = TRUE) {
   code <- walk(x, twin, at)
   if (length(syntax$flows) > count || !is.call(x)) return(code)
   if (!at$is_local) add_flow("dropped", "", at, variables_in(x), form_at(x, is_shown = TRUE))
-  if (is_last) code else tap_dropped(code, at)
+  # Where nothing is shown before it, the statement as a whole is seen to print.
+  if (is_last && is.null(at$follows_output)) code else tap_dropped(code, at, is_last)
 }
 
 walk <- function(x, twin, at) {
@@ -158,7 +159,9 @@ walk_block <- function(x, twin, at) {
   references <- attr(twin, "srcref")
   is_used <- !identical(x, at$dropped)
   for (i in seq_along(x)[-1]) {
-    x[i] <- list(act(x[[i]], twin[[i]], located(at, references[[i]]), is_last = is_used && i == length(x)))
+    is_last <- is_used && i == length(x)
+    if (is_last && any(all.names(x[-i]) %in% printers)) at$follows_output <- TRUE
+    x[i] <- list(act(x[[i]], twin[[i]], located(at, references[[i]]), is_last))
   }
   x
 }
@@ -172,6 +175,7 @@ walk_control <- function(x, twin, at) {
     # Whether a counter is printed under this condition may be the very result.
     is_about_counters <- all(all.names(x[[2]]) %in% c(at$counters, words("%% == ( || <= < > >=")))
     if (name == "if" && !is_about_counters) at$is_selective <- TRUE
+    if (name == "if") at <- under_condition(x[[2]], at)
     x[condition] <- list(walk(x[[condition]], twin[[condition]], at))
   }
   if (name == "for") {
@@ -191,7 +195,7 @@ walk_function <- function(x, twin, at) {
   timings <- syntax$timings
   on.exit(syntax$timings <- timings)
   syntax$free <- c(syntax$free, variables_in(x))
-  at[c("is_local", "role", "control", "counters")] <- list(TRUE, "value", NULL, NULL)
+  at[c("is_local", "role", "control", "counters", "follows_output")] <- list(TRUE, "value", NULL, NULL, NULL)
   body <- act(x[[3]], twin[[3]], at)
   if (callee(body) == "{" && length(body) > 1) {
     last <- length(body)
