@@ -11,6 +11,7 @@ CASES = {path.parent.name: json.loads(path.read_text()) for path in sorted(CASEB
 # What the first wrong value's hints must say. Every other case must get none.
 HINTS = {
     "caret_folds": "rexact",
+    "caret_rsquared": 'formula = "traditional"',
     "collation_levels": "capitals first",
     "column_major": "order='F'",
     "forest_close_rmse": "rexact",
@@ -19,7 +20,9 @@ HINTS = {
     "index_base": "one place after",
     "na_skipped": "skipna=False",
     "na_vs_nan": "R has NA or NaN where Python has a value",
+    "poly_basis": "raw = TRUE",
     "quantile_type": "averaged_inverted_cdf",
+    "reference_level": "levels left at its default",
     "rng_rnorm": "rexact",
     "rng_runif": "rexact",
     "rng_sample_kind": "rexact",

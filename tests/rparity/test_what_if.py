@@ -62,6 +62,27 @@ def hints(project, r, python):
             "from scipy import stats\nprint(stats.norm.cdf(x))",
             ["lower.tail = TRUE", "log.p = FALSE"],
         ),
+        ("log(x, 10)", "print(np.log(x))", ["base left at its default in log()"]),
+        (
+            "pgamma(x, 2, scale = 0.3)",
+            "from scipy import stats\nprint(stats.gamma.cdf(x, 2, 0.3))",
+            ["scale=0.3 in place of the last positional argument"],
+        ),
+        (
+            "hclust(dist(x), 'ward.D')$height",
+            "from scipy.cluster.hierarchy import linkage\nprint(linkage(x[:, None], 'ward')[:, 2])",
+            ['method = "ward.D2" in hclust()'],
+        ),
+        (
+            "fitted(lm(y ~ x))",
+            "print(x * (x @ y) / (x @ x))",
+            ["no intercept (- 1) in the formula"],
+        ),
+        (
+            "confint(lm(y ~ x), level = 0.9)",
+            "import statsmodels.api as sm\nprint(sm.OLS(y, sm.add_constant(x)).fit().conf_int())",
+            ["alpha=0.1 in conf_int()"],
+        ),
         (
             "set.seed(1)\ns <- mean(runif(9, 0, 2))",
             "import rexact as R\nR.set_seed(1)\ns = R.runif(9).mean()",

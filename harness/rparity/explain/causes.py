@@ -21,7 +21,7 @@ def cause_hints(
     """The fix to the port leads. `gap` is the largest relative difference."""
 
     def changes(side: str, cause: Cause) -> str:
-        calls = itertools.groupby(cause.changes, lambda each: f"{each.function}(){place_of(side, each)}")
+        calls = itertools.groupby(cause.changes, lambda each: f"{_called(each)}{place_of(side, each)}")
         return " and ".join(
             f"{' and '.join(each.text for each in changes)} in {call}" for call, changes in calls
         )
@@ -48,6 +48,10 @@ def cause_hints(
                 f"Tighten it, or allow for it with --rtol {rtol:g}."
             )
             return
+
+
+def _called(change: Change) -> str:
+    return "the formula" if change.function == "~" else f"{change.function}()"
 
 
 def blamed_stage(

@@ -30,7 +30,9 @@ class Variant(NamedTuple):
     def applied(self, positional: list[Any], keywords: dict[str, Any]) -> None:
         given = [positional[at] if isinstance(at, int) else keywords.get(at) for at, _ in self.arguments]
         for (at, value), other in zip(self.arguments, reversed(given), strict=True):
-            if isinstance(at, int):
+            if isinstance(at, int) and value is _ABSENT:
+                del positional[at:]
+            elif isinstance(at, int):
                 positional[at] = other if value is _SWAPPED else value
             elif value is _ABSENT:
                 keywords.pop(at, None)
@@ -75,11 +77,31 @@ def variants(
                 seen.add(repr(value))
                 tightens = bool(_TOLERANCE.fullmatch(name)) and isinstance(value, float) and value < 1e-9
                 yield Variant(((at, value),), f"{name}={_spelt(value)}", rank, tightens)
+    unused = [
+        each.name
+        for each in parameters
+        if each not in ordered[: len(positional)] and each.name not in keywords
+    ]
+    yield from _given_by_name(positional, [name for name in unused if not _UNTRIED.match(name)], text)
     if len(positional) > 1 and _are_alike(*positional[:2]):
         names = (
             " and ".join(each.name for each in ordered[:2]) if len(ordered) > 1 else "the first two arguments"
         )
         yield Variant(((0, _SWAPPED), (1, _SWAPPED)), f"{names} swapped", 0)
+
+
+def _given_by_name(positional: Sequence[Any], names: Sequence[str], text: str) -> Iterator[Variant]:
+    """A last number may have landed on another parameter than was meant, as on scipy's `loc` for `scale`."""
+    if not positional or type(last := positional[-1]) not in (int, float) or not last:
+        return
+    for name in (
+        each
+        for each in names
+        if re.search(r"\b(int|float|array_like)\b", _section(each, text).partition("\n")[0])
+    ):
+        for value in (last, 1 / last):
+            arguments = (len(positional) - 1, _ABSENT), (name, value)
+            yield Variant(arguments, f"{name}={_spelt(value)} in place of the last positional argument", 2)
 
 
 def _spelt(value: Any) -> str:
@@ -155,6 +177,8 @@ def _values(
             for each in (1, 0, 2, current + 1, current - 1)
         )
     yield from ((each, 1) for each in numbers)
+    if 0 < current < 1:  # a level on one side is an alpha on the other
+        yield from ((round(1 - each, 12), 2) for each in numbers if 0 < each < 1)
     if is_given and current > 0:
         yield 1 / current, 1
     if is_given and 0 < current <= 100:  # a larger number may be a size

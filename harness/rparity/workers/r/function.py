@@ -22,7 +22,7 @@ from rparity.workers.r.values import fields, numbers
 
 class RFunction:
     def __init__(self, target: Target, scratch: Path) -> None:
-        files = ("function.R", "examples.R", "formals.R")
+        files = ("function.R", "examples.R", "choices.R", "formals.R")
         self._live = LiveR(
             files, target.root, Path(target.home), target.sample_kind, target.collation, target.watch_files
         )

@@ -19,7 +19,7 @@ class RReplay:
     def __init__(self, statements: Sequence[Statement], flows: Sequence[Flow]) -> None:
         self._statements, self._flows = statements, flows
         self._r: Any = rinterface.baseenv["new.env"](parent=our_r())
-        for name in ("arguments.R", "replay.R"):
+        for name in ("choices.R", "arguments.R", "replay.R"):
             rinterface.baseenv["sys.source"](str(Path(__file__).parent / "on_demand" / name), self._r)
         self._r["refuse_effects"]()
         self._limits = rinterface.FloatSexpVector(LIMITS)

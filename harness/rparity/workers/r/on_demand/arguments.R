@@ -1,13 +1,14 @@
 # The other ways to write each call in a statement, from the formals of its function and of its method.
 
-untried <- "^([.][.][.]|verbose|trace|do.trace|plot|quiet|silent|file|con|append|envir|env|data|x|formula|model|keep.*|call.|nrows|n_max|skip)$"
+untried <- "^([.][.][.]|verbose|trace|do.trace|plot|quiet|silent|file|con|append|envir|env|keep.*|call.|nrows|n_max|skip)$"
+subjects <- words("data x formula model") # unless the default is a word, which makes it an option
 tolerances <- "^(([a-z]{0,4}[.]?)?tol(erance)?|eps(ilon)?)$"
 plain_calls <- c(structural, quoters, pipes, pasters, words("c list ( [ [[ $ @ library data.frame cbind rbind"))
 
 # Each call with its path from the statement, and with the call as a pipe completes it.
 calls_in <- function(x, path = integer(), whole = x) {
-  if (!is.call(x) || callee(x) %in% quoters) return(list())
-  is_named <- grepl("^[[:alpha:].]", callee(x)) && !callee(x) %in% plain_calls
+  if (!is.call(x) || callee(x) %in% setdiff(quoters, "~")) return(list())
+  is_named <- grepl("^[[:alpha:].]", callee(x)) && !callee(x) %in% plain_calls || is_model_formula(x)
   found <- if (is_named) list(list(path = path, call = x, whole = whole))
   for (i in rev(seq_along(x)[-1])) {
     if (!is.call(x[[i]])) next
@@ -16,6 +17,8 @@ calls_in <- function(x, path = integer(), whole = x) {
   }
   found
 }
+
+is_model_formula <- function(x) callee(x) == "~" && length(x) == 3
 
 quietly <- function(code) tryCatch(suppressWarnings(code), error = function(condition) NULL)
 
@@ -33,16 +36,6 @@ definitions_of <- function(call) {
     found <- c(methods[unique(c(1, length(methods)))[length(methods) > 0]], found)
   }
   c(found, Filter(is.function, list(get0(paste0(name, ".control"), home))))
-}
-
-# The strings that a function's code holds an argument against, as in `if (use == "pairwise")`.
-choices_in <- function(x, name) {
-  if (!is.call(x) || !name %in% all.names(x)) return(character())
-  parts <- as.list(x)[-1]
-  is_choice <- callee(x) %in% words("== %in% switch match.arg pmatch charmatch match") && identical(parts[[1]], as.name(name))
-  if (!is_choice) return(unlist(lapply(Filter(is.call, parts), choices_in, name)))
-  if (callee(x) == "switch") return(setdiff(names(parts), ""))
-  unlist(lapply(parts[-1], function(part) Filter(is.character, as.list(part))))
 }
 
 constant_of <- function(x) if (all(all.names(x) %in% c("c", "-", "/", "*", "^", "(", "T", "F", ":"))) quietly(eval(x, baseenv()))
@@ -68,26 +61,32 @@ other_values <- function(name, current, default, choices, numbers, is_given) {
   found[!duplicated(values) & !vapply(values, function(value) isTRUE(all.equal(value, current[1], tolerance = 0)), NA)]
 }
 
-# A change sets one argument of the call at `path`, takes it out if `value` is NULL, or swaps two.
+empty <- new.env() # stands for an argument that is left out
+
+# A change sets one argument of the call at `path`, leaves it out, or swaps two.
 changes_of <- function(site, numbers) {
-  definitions <- definitions_of(site$whole)
-  if (!length(definitions)) return(list())
-  numbered <- site$whole
-  for (i in seq_along(numbered)[-1]) numbered[[i]] <- i - length(site$whole) + length(site$call)
-  positions <- as.list(quietly(match.call(definitions[[1]], numbered)))[-1]
-  defaults <- do.call(c, lapply(definitions, function(definition) as.list(formals(definition))))
   found <- list()
   add <- function(at, value, text, rank, tightens = FALSE) {
     found[[length(found) + 1]] <<- list(path = site$path, at = at, value = value, text = text, rank = rank, tightens = tightens, name = callee(site$call))
   }
+  if (is_model_formula(site$call)) add(3L, call("-", site$call[[3]], 1), "no intercept (- 1)", 1)
+  definitions <- definitions_of(site$whole)
+  if (!length(definitions)) return(found)
+  numbered <- site$whole
+  for (i in seq_along(numbered)[-1]) numbered[[i]] <- i - length(site$whole) + length(site$call)
+  positions <- as.list(quietly(match.call(definitions[[1]], numbered)))[-1]
+  defaults <- do.call(c, lapply(definitions, function(definition) as.list(formals(definition))))
   for (name in grep(untried, unique(names(defaults)), value = TRUE, invert = TRUE)) {
     at <- positions[[name]]
     has_default <- !identical(defaults[[name]], quote(expr = ))
     if (identical(at, 1L) || is.null(at) && !has_default) next # 1 is what a pipe hands over
     default <- if (has_default) constant_of(defaults[[name]])
+    if (name %in% subjects && !is.character(default)) next
     current <- if (is.null(at)) default else quietly(if (is.name(site$call[[at]])) eval(site$call[[at]], globalenv()) else constant_of(site$call[[at]]))
-    if (!is.null(at) && has_default && !is.null(names(site$call)) && nzchar(names(site$call)[at])) add(at, NULL, if (length(default)) paste(name, "=", deparse(default[1])) else paste(name, "left at its default"), 1)
-    choices <- if (is.null(current) || is.character(current)) unlist(lapply(definitions, function(definition) choices_in(body(definition), name)))
+    if (!is.null(at) && (has_default || isTRUE(nzchar(names(site$call)[at])))) {
+      add(at, empty, if (length(default)) paste(name, "=", deparse(default[1])) else paste(name, "left at its default"), 1)
+    }
+    choices <- if (is.null(current) || is.character(current)) unlist(lapply(definitions, choices_in, name))
     for (other in other_values(name, current, default, choices, numbers, !is.null(at))) {
       add(if (is.null(at)) name else at, other$value, paste(name, "=", deparse(other$value)), other$rank, grepl(tolerances, name) && other$rank == 1)
     }
@@ -101,6 +100,9 @@ with_change <- function(statement, change) {
   call <- if (length(change$path)) statement[[change$path]] else statement
   if (length(change$at) == 2) {
     call[change$at] <- call[rev(change$at)]
+  } else if (identical(change$value, empty)) {
+    holds_a_place <- change$at < length(call) && !isTRUE(nzchar(names(call)[change$at]))
+    call[change$at] <- if (holds_a_place) list(quote(expr = ))
   } else {
     call[[change$at]] <- change$value
   }
