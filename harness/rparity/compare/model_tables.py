@@ -102,6 +102,13 @@ def _solution(r: Model, python: Value) -> Parts | None:
     return {r.parts[0].name: number} if number and number.data.size == 1 else None
 
 
+def _integral(r: Model, python: Value) -> Parts | None:
+    """scipy's quad gives the value and a bound on its error."""
+    numbers = _numbers(python, 1)
+    is_pair = numbers and numbers.data.size == 2 and 0 <= numbers.data[1] < 1e-3
+    return {"value": numbers.take(np.arange(1))} if numbers and is_pair else None
+
+
 def _confusion(r: Model, python: Value) -> Parts | None:
     """caret has the predictions in rows, and scikit-learn the truth."""
     if (counts := _counts(r, python)) is None:
@@ -137,5 +144,6 @@ _READERS: dict[str, Callable[[Model, Value], Parts | None]] = {
     "hclust": _linkage,
     "acf": _correlations,
     "power": _solution,
+    "integral": _integral,
     "confusion": _confusion,
 }

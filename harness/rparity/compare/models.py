@@ -8,6 +8,7 @@ from rparity.compare.conventions import in_one_convention
 from rparity.compare.findings import Doubt, Finding, Pair, Unjudged
 from rparity.compare.model_tables import is_turned_on_trust, read_as
 from rparity.compare.p_values import implied_p_values
+from rparity.compare.r_tables import read_r_table
 from rparity.values.display import describe, some
 from rparity.values.model import Array, Frame, Items, Model, Part, Value
 from rparity.values.sparse import from_dense
@@ -31,6 +32,8 @@ def align_models(
 ) -> Iterator[Finding]:
     if isinstance(r, Array) and r.data.ndim == 2 and isinstance(python, Model) and python.family == "sparse":
         r = from_dense(r)
+    if isinstance(python, Model) and not isinstance(r, Model):
+        r = read_r_table(r, python.family) or r
     if isinstance(r, Model) and (theirs := _as_model(r, python)) is not None:
         yield from _parts(r, theirs, address, align_part if r.family else align)
         if is_turned_on_trust(r, python):

@@ -19,6 +19,12 @@ _NEAR = 0.01
 _LEAST_SCALE = 1e-6
 
 
+def are_normal(p_values: Data, sizes: Data) -> bool:
+    """Whether they are those of z tests, with statistics of these sizes."""
+    normal = [math.erfc(size / math.sqrt(2)) for size in sizes.tolist()]
+    return bool(np.allclose(normal, p_values, 1e-11, 0, equal_nan=True))
+
+
 @np.errstate(all="ignore")
 def implied_p_values(r: Model, pairs: Mapping[str, Pair], address: Address) -> Iterator[Pair]:
     """`pairs` holds the parts of two fits, each in the order of R's terms."""
@@ -28,9 +34,8 @@ def implied_p_values(r: Model, pairs: Mapping[str, Pair], address: Address) -> I
     ours, theirs = both
     if any(each.shape != p_values.r.data.shape for each in (*both, p_values.python.data)):
         return
-    normal = np.array([math.erfc(size / math.sqrt(2)) for size in ours.tolist()])
     df = single_number(residual.value) if (residual := r.part("df.residual")) else None
-    if np.allclose(normal, p_values.r.data, 1e-11, 0, equal_nan=True):
+    if are_normal(p_values.r.data, ours):
         df = math.inf
     if not df:
         return

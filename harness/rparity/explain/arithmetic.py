@@ -58,7 +58,10 @@ def degrees_of_freedom(evidence: Evidence) -> str | None:
         n = round(estimate)
         in_sight = n in evidence.sample_sizes and n > 2
         # Unlike its root, a ratio such as 3/4 arises in many ways, so R's value must be a variance.
-        is_telling = (in_sight or 2 < n < 10_000) if power == 2 else in_sight and _is_variance(evidence, n)
+        least = 2 if evidence.may_come_from(r"\b(sd|var|scale)\b") else 10
+        is_telling = (
+            (in_sight or least < n < 10_000) if power == 2 else in_sight and _is_variance(evidence, n)
+        )
         if abs(estimate - n) < 1e-13 * n * n + (1e-4 if in_sight else 1e-7) and is_telling:
             fraction = f"{n - 1}/{n}" if ratio < 1 else f"{n}/{n - 1}"
             shown, function = (f"sqrt({fraction})", "sd()") if power == 2 else (fraction, "var()")

@@ -10,6 +10,7 @@ from rparity.errors import ConfigError
 from rparity.explain.drift import drift_remark, moved_values
 from rparity.explain.processor import arm_remarks
 from rparity.explain.streams import Checkpoint, old_sampler_hint, stream_hint, stream_remark
+from rparity.judging.captions import crossed_captions
 from rparity.judging.conditions import borrowing_remarks, shared_files, unmet_conditions
 from rparity.judging.figures import curve_of, points_of
 from rparity.judging.lineage import Lineage
@@ -61,6 +62,7 @@ class Judge:
             values = [value for value in values if self.matches[value.name].r or self._experiment.requests]
         if len(self._runs) == 1 and not self._experiment.requests:
             values += differing_phrases(self.r, self.python, self._experiment.ignore)
+            values += crossed_captions(self._pairing.matches)
         errors = [*unmet_conditions(self._experiment, self._pairing, self.r), *shared_files(self._runs)]
         curves = []
         for spec in self._experiment.curves if all(value.verdict != "error" for value in values) else ():

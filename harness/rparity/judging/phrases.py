@@ -18,15 +18,20 @@ _PLACEHOLDER = re.compile(r"%[-+#\d.]*[a-zA-Z]|\{[^{}]*\}")
 _TOKEN = re.compile(r"[^\W_]+|[<>≤≥≠]|!=")
 
 
-def _gist(text: str) -> str:
+def gist_of(text: str) -> str:
+    """Its words and comparisons, whatever the punctuation, the case and the placeholders."""
     return " ".join(_TOKEN.findall(_PLACEHOLDER.sub(" ", text))).casefold()
+
+
+def shown_as(text: str, event: Event) -> Shown:
+    return Shown(text, None, event.place.line, event.place.source, location=str(event.place))
 
 
 class _Speech:
     """The words that one side printed, and those that it might have."""
 
     def __init__(self, trace: Trace) -> None:
-        self.possible = {_gist(text): text for text in trace.phrases}
+        self.possible = {gist_of(text): text for text in trace.phrases}
         self.said = Counter[str]()
         self.first: dict[str, Event] = {}
         for event in trace.events:
@@ -35,15 +40,13 @@ class _Speech:
                 continue
             if event.nature == "label" or event.is_series or words.data.size == 1:
                 for text, count in Counter(words.data[~words.gaps].tolist()).items():
-                    self.said[gist := _gist(text)] += count
+                    self.said[gist := gist_of(text)] += count
                     self.first.setdefault(gist, event)
 
     def shown(self, gist: str) -> Shown:
         count = self.said[gist]
         text = {0: "never", 1: "once"}.get(count, f"{count:,} times")
-        if event := self.first.get(gist):
-            return Shown(text, None, event.place.line, event.place.source, location=str(event.place))
-        return Shown(text)
+        return shown_as(text, self.first[gist]) if count else Shown(text)
 
 
 def differing_phrases(r: Trace, python: Trace, ignore: Sequence[str]) -> Iterator[ValueResult]:
@@ -64,7 +67,7 @@ def differing_phrases(r: Trace, python: Trace, ignore: Sequence[str]) -> Iterato
             "fail",
             *shown,
             difference="words",
-            details=(f"R prints these words {shown[0].text}, and the port {shown[1].text}.",),
+            details=(f"These words come {shown[0].text} in R's output, and {shown[1].text} in the port's.",),
             hints=(
                 f"If that is as meant, leave them out with --ignore {shlex.quote(str(events[0].place))}.",
             ),

@@ -26,7 +26,12 @@ def pair_by_value(search: Search, pool: Callable[[], list[int]]) -> None:
     )
     for result in (each for each in telling if each not in search.partners):
         feeds = not r_feeding.isdisjoint(search.r[result].inputs) and bool(search.r[result].name)
-        spare = [at for at in pool() if feeds or search.variables.get(at, at) in python_feeding]
+        # What is still on offer though it has served is a model, which one summary shows whole.
+        spare = [
+            at
+            for at in pool()
+            if feeds or search.variables.get(at, at) in python_feeding or not search.is_free(at)
+        ]
         for _, position in agreeing_in_order(search, [result], spare):
             search.pair(result, [position], "value")
 

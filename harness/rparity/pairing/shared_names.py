@@ -5,7 +5,7 @@ from dataclasses import replace
 from rparity.pairing.contents import are_of_one_kind
 from rparity.rules import Rule
 from rparity.values.display import describe, some
-from rparity.values.model import Array, Frame, Model, Opaque, Value, core_of
+from rparity.values.model import Array, Frame, Items, Model, Opaque, Value, core_of
 from rparity.values.names import match_names
 
 
@@ -23,9 +23,38 @@ def shared_parts(r: Value, python: Value, rule: Rule) -> tuple[tuple[Value, Valu
         and "names" not in rule.up_to
     ):
         return _shared_columns(r, python, rule)
+    if (
+        isinstance(r, Items)
+        and isinstance(python, Items)
+        and r.names
+        and python.keyed
+        and "names" not in rule.up_to
+    ):
+        return _shared_fields(r, python, rule)
     if are_of_one_kind(r, python, rule):
         return (r, python), ""
     return None, f"R has {describe(r)}, and Python {describe(python)}"
+
+
+def _shared_fields(r: Items, python: Items, rule: Rule) -> tuple[tuple[Value, Value] | None, str]:
+    """As for columns: optim() and minimize() give the same answer under other names."""
+    r_names, python_names = r.names or (), python.names or ()
+    pairs = {
+        ours: theirs
+        for ours, theirs in sorted(match_names(r_names, python_names).items())
+        if are_of_one_kind(r.items[ours], python.items[theirs], rule)
+    }
+    if len(pairs) == len(r_names) == len(python_names):
+        return (r, python), ""
+    ours, theirs = (
+        Items(tuple(side.items[at] for at in kept), tuple(names[at] for at in kept), side.keyed)
+        for side, names, kept in ((r, r_names, pairs.keys()), (python, python_names, pairs.values()))
+    )
+    shared = {*(ours.names or ()), *(theirs.names or ())}
+    others = dict.fromkeys(name for name in (*r_names, *python_names) if name not in shared)
+    return (
+        (ours, theirs) if pairs else None
+    ), f"the fields {some(others)} are on one side only, or of different kinds"
 
 
 def _shared_columns(r: Frame, python: Frame, rule: Rule) -> tuple[tuple[Value, Value] | None, str]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import optimize, stats
+from scipy import integrate, optimize, stats
 from scipy.cluster.hierarchy import linkage
 from sklearn import cluster, decomposition, discriminant_analysis, ensemble, linear_model, metrics, svm
 from statsmodels.stats.contingency_tables import mcnemar
@@ -127,6 +127,10 @@ CASES = {
         lambda d: sm.stats.anova_lm(ols("y ~ x", d), ols("y ~ x + g", d))
     ),
     "TukeyHSD(aov(y ~ g, d))": but_for_a_row(lambda d: stats.tukey_hsd(*groups(d))),
+    "TukeyHSD(aov(y ~ g, d), conf.level = 0.9)": either(
+        0.1, 0.05, lambda d, alpha: sm.stats.multicomp.pairwise_tukeyhsd(d.y, d.g, alpha)
+    ),
+    "integrate(dnorm, -1, 2)": either(2, 2.0001, lambda d, end: integrate.quad(stats.norm.pdf, -1, end)),
     "lm(y ~ x * g + I(x^2), d)": but_for_a_row(lambda d: ols("y ~ I(x ** 2) + g * x", d)),
     "lm(y ~ x + z, d)": either(0, 1e-3, lambda d, alpha: linear_model.Ridge(alpha).fit(d[["z", "x"]], d.y)),
     "lm(y ~ z + x, d)": either(
@@ -415,3 +419,24 @@ def test_reading_a_model_neither_draws_nor_warns(d):
     before = r("set.seed(1); .Random.seed")
     r_value("list(summary(lm(y ~ x, d)), MASS::lda(g ~ x, d), glm(hit ~ x, binomial, d))")
     np.testing.assert_array_equal(r(".Random.seed"), before)
+
+
+@pytest.mark.parametrize(
+    ("code", "port"),
+    [
+        ("broom::tidy(lm(y ~ x + g, d), conf.int = TRUE)", lambda d: ols("y ~ g + x", d)),
+        ("broom::glance(lm(y ~ x + g, d))", lambda d: ols("y ~ g + x", d)),
+        ("coef(summary(lm(y ~ x, d)))", lambda d: ols("y ~ x", d)),
+        ("broom::tidy(glm(hit ~ x, binomial, d))", lambda d: smf.logit("hit ~ x", d).fit(disp=0)),
+        ("broom::tidy(t.test(d$x, d$y))", lambda d: stats.ttest_ind(d.x, d.y, equal_var=False)),
+        ("broom::tidy(cor.test(d$x, d$y))", lambda d: stats.pearsonr(d.x, d.y)),
+    ],
+)
+def test_a_models_table_in_r_pairs_with_the_model_in_python(code, port, d):
+    assert judged(code, port(d)).verdict == "pass"
+    assert judged(code, port(d[1:])).verdict == "fail"
+
+
+def test_a_table_with_more_than_a_model_has_is_not_that_model(d):
+    code = "transform(broom::tidy(lm(y ~ x, d)), adjusted = p.adjust(p.value))"
+    assert judged(code, ols("y ~ x", d)).verdict == "error"

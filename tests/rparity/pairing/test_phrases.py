@@ -21,6 +21,11 @@ WAYS = {
         "print(f\"It is {'wide' if s > LIMIT else 'narrow'}\")",
     ),
     "by ifelse": ('print(ifelse(s > 2, "wide", "narrow"))', "print('wide' if s > LIMIT else 'narrow')"),
+    "by switch": ('cat(switch(1 + (s > 2), "narrow", "wide"))', "print('wide' if s > LIMIT else 'narrow')"),
+    "by a remainder": (
+        'for (i in 1:6) if (i %% 2 == 0) cat("even") else cat("odd")',
+        "for i in range(1, 7):\n    if i % LIMIT == 0: print('even')\n    else: print('odd')",
+    ),
     "through a variable": (
         'cat(if (s > 2) "wide" else "narrow")',
         "verdict = 'wide' if s > LIMIT else 'narrow'\nprint(verdict)",
@@ -71,8 +76,16 @@ def test_a_phrase_is_named_with_its_place_and_can_be_ignored(project):
     text = project.check(r, python).text
     for words in (
         '"too wide"   original.R:4',
-        "R prints these words once, and the port never",
+        "once in R's output, and never in",
         "1 printed phrase",
     ):
         assert words in text, text
     assert project.check(r, python, "--ignore", "original.R:4").status == 0
+
+
+def test_two_numbers_must_not_swap_their_captions(project):
+    r = "x <- c(1, 2, 3, 7)\ncat('Sensitivity:', sd(x), '\\n')\ncat('Specificity:', mean(x) / 7, '\\n')"
+    port = "import statistics\nprint('{}', statistics.stdev([1, 2, 3, 7]))\nprint('{}', 13 / 4 / 7)"
+    captions = ("sensitivity", "specificity"), ("recall", "other"), ("specificity", "sensitivity")
+    found, text = project.statuses(r, *(port.format(*each) for each in captions))
+    assert found == [0, 0, 1], text

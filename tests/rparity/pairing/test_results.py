@@ -116,6 +116,43 @@ WAYS = {
         "print(S)",
         DIFFERS,
     ),
+    "the last element": (
+        "s <- c(1, sd(x)) / 3\ncat('final', tail(s, 1))",
+        "s = [1 / 3, x.std(ddof=1) / 3]\nprint(S / 3)",
+        DIFFERS,
+    ),
+    "in a warning": (
+        "m <- mean(x)\nwarning(sprintf('sd is %.1f', sd(x)), call. = FALSE)",
+        "import warnings\nm = 3\nwarnings.warn(f'sd is {S:.1f}')",
+        DIFFERS,
+    ),
+    "part of a date": (
+        "d <- as.Date('2021-01-30') + 0:5 * 9\nformat(d, '%Y-%m')",
+        "import pandas as pd\nd = pd.date_range('2021-01-30', periods=6, freq='9D')\n"
+        "print(d.strftime('%Y-%m' if S > 2 else '%Y-%d'))",
+        DIFFERS,
+    ),
+    "part of a date in a text": (
+        "d <- as.Date('2021-01-30') + 9\ncat('in', format(d, '%Y-%m'))",
+        "import datetime\nd = datetime.date(2021, 2, 8)\nprint(f'in {d.replace(month=int(S)):%Y-%m}')",
+        UNJUDGED,
+    ),
+    "joined from an iterator": (
+        "paste(rev(c(x, sd(x))), collapse = ' ')",
+        "print(' '.join(map(str, reversed([*x, S]))))",
+        DIFFERS,
+    ),
+    "as broom's table": (
+        "broom::tidy(lm(x ~ I(1:4)), conf.int = TRUE)\nbroom::glance(lm(x ~ I(1:4)))",
+        "import statsmodels.api as sm\n"
+        "print(sm.OLS(x * S / x.std(ddof=1), sm.add_constant(np.arange(1, 5))).fit().summary())",
+        UNJUDGED,
+    ),
+    "beside an optimiser's other fields": (
+        "o <- optimize(function(v) (v - 2)^2, c(0, 3))\nprint(o$minimum * sd(x))",
+        "from scipy import optimize\no = optimize.minimize_scalar(lambda v: (v - 2) ** 2)\nprint(o.x * S)",
+        DIFFERS,
+    ),
     "mapped": ("invisible(lapply(list(sd(x), 2 * sd(x)), print))", "print(np.array([S, 2 * S]))", DIFFERS),
     "in a loop": (
         'for (k in 1:3) cat("round", k, k * sd(x), "\\n")',
@@ -173,6 +210,19 @@ WAYS = {
         "import pandas as pd\npd.DataFrame({'s': [S]}).to_csv('python.csv')",
         DIFFERS,
     ),
+    "written with its keys": (
+        'write.csv(aggregate(x ~ g, data.frame(x, g = c("a", "b")), sd), "r.csv", row.names = FALSE)',
+        "import pandas as pd\nkeys = pd.Index(['a', 'b'] * 2, name='g')\n"
+        "wide = bool(S > 2)\npd.DataFrame({'x': x}, keys).groupby('g').std().to_csv('p.csv', index=wide)",
+        DIFFERS,
+    ),
+    "written with all its columns": (
+        'write.csv(data.frame(a = x / 7, b = x / 9), "r.csv")',
+        "import pandas as pd\nkept = ['a', 'b'][: int(S)]\n"
+        "pd.DataFrame({'a': x / 7, 'b': x / 9}).to_csv('p.csv', columns=kept, index=False)",
+        DIFFERS,
+    ),
+    "after many words": ('for (i in 1:30000) cat(".")\nsd(x)', "print(S)", DIFFERS),
     "saved": ('s <- sd(x)\nsave(s, file = "s.RData")', "np.save('s.npy', S)", DIFFERS),
     "written as text": (
         'cat("sd", sd(x), file = "r.txt")',
@@ -249,6 +299,12 @@ def test_helper_files_show_results_too(project):
         ),
         (
             "m <- unlist(parallel::mclapply(1:2, function(k) { saveRDS(x, 'k'); k / 7 }, mc.cores = 2))",
+            "m = [1 / 7, 2 / 7]",
+            "in a parallel worker",
+        ),
+        (
+            "cl <- parallel::makeCluster(1)\n"
+            "m <- unlist(parallel::parLapply(cl, 1:2, function(k) { saveRDS(k / 9, 'k'); k / 7 }))",
             "m = [1 / 7, 2 / 7]",
             "in a parallel worker",
         ),

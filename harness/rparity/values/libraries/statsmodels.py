@@ -77,8 +77,7 @@ def _test(result: Any) -> Parts | None:
 
 @add_model("statsmodels.TukeyHSDResults", family="test")
 def _tukey(result: Any) -> Parts:
-    interval = result.confint if getattr(result, "alpha", None) == 0.05 else None
-    return {"estimate": result.meandiffs, "p.value": result.pvalues, "conf.int": interval}
+    return {"estimate": result.meandiffs, "p.value": result.pvalues, "conf.int": result.confint}
 
 
 @add_model("statsmodels.SurvfuncRight", family="survival")

@@ -147,7 +147,7 @@ class _Walk:
         if condition:
             self._calls(condition, header)
         if condition and isinstance(node, ast.If | ast.Match):
-            at = self._under_condition(condition, at)
+            at = self._under_condition(condition, bool(getattr(node, "orelse", True)), at)
         if isinstance(node, ast.For | ast.AsyncFor):
             names = _targets(node.target)
             self._assign(names, (), "computed", replace(at, last_line=at.line, role="counter"))
@@ -159,11 +159,15 @@ class _Walk:
             for child in getattr(node, part, ()):
                 self._block([child] if isinstance(child, ast.stmt) else child.body, at)
 
-    def _under_condition(self, condition: ast.expr, at: _Context) -> _Context:
+    def _under_condition(self, condition: ast.expr, has_else: bool, at: _Context) -> _Context:
         parts = list(ast.walk(condition))
         forms = (form_of(part, ()) for part in parts if isinstance(part, ast.Call | ast.Attribute))
         is_routine = "housekeeping" in forms or "__name__" in loaded_names(condition)
-        is_paced = (at.is_local or at.role == "looped") and any(isinstance(part, ast.Mod) for part in parts)
+        is_paced = (
+            not has_else
+            and (at.is_local or at.role == "looped")
+            and any(isinstance(part, ast.Mod) for part in parts)
+        )
         return replace(
             at,
             is_conditional=at.is_conditional or not is_routine,
@@ -241,6 +245,16 @@ class _Walk:
             return
         first, target = len(self._finder.sites), output.destination.get()
         self._tap(output.values, at, "written", destination=copy.deepcopy(target))
+        if output.selection and len(self._finder.sites) == first + 1:
+            table = output.values[0]
+            table.put(
+                _call(
+                    "select",
+                    table.get(),
+                    first,
+                    ast.fix_missing_locations(ast.copy_location(output.selection, target)),
+                )
+            )
         output.destination.put(_call("destination", target, first, len(self._finder.sites)))
 
     def _tap(
@@ -288,7 +302,11 @@ class _Walk:
             self._printed.update(reads, at.control)
             may_be_label = not reads or (has_company and is_lookup(leaf))
             self._finder.sites.append(Site(flow, may_be_label, is_carried, described, destination))
-            return _call("tap", leaf, len(self._finder.sites) - 1)
+            return _call(
+                "tap_each" if showing.is_iterator(leaf) and not is_bare else "tap",
+                leaf,
+                len(self._finder.sites) - 1,
+            )
 
         for slot in slots:
             is_number = action == "shown" and _is_typed_number(slot.get())

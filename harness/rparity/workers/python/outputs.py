@@ -8,6 +8,7 @@ import sys
 import types
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeVar
 
@@ -74,6 +75,15 @@ class Taps:
             is_wanted = self._keeps_values and not kind and self._sites[site].flow.form != "plot"
             self._seen.append((site, _Copy(from_python(thing) if is_wanted else NOT_KEPT, kind)))
         return thing
+
+    def tap_each(self, site: int, things: Any) -> Any:
+        return iter(self.tap(site, list(things))) if isinstance(things, Iterator) else self.tap(site, things)
+
+    def select(self, site: int, options: Mapping[str, Any], table: Thing) -> Thing:
+        """What `index=False` or `columns=` leaves out of a file is not written."""
+        if self._seen and self._seen[-1][0] == site and isinstance(copy := self._seen[-1][1], _Copy):
+            self._seen[-1] = site, copy._replace(value=_selected(copy.value, options))
+        return table
 
     def say(self, site: int, phrase: str, thing: Thing) -> Thing:
         self._seen.append((site, phrase))
@@ -178,6 +188,21 @@ class Taps:
                     continue
                 if isinstance(path, str | Path):
                     yield str(path)
+
+
+def _selected(table: Value, options: Mapping[str, Any]) -> Value:
+    if isinstance(table, Frame) and table.names and options.get("columns") is not None:
+        kept = [table.names.index(name) for name in map(str, options["columns"]) if name in table.names]
+        table = replace(
+            table,
+            columns=tuple(table.columns[at] for at in kept),
+            names=tuple(table.names[at] for at in kept),
+        )
+    if options.get("index") is not False:
+        return table
+    if isinstance(table, Frame):
+        return replace(table, row_labels=None, keys=None)
+    return replace(table, labels=(None, *table.labels[1:]), keys=None) if isinstance(table, Array) else table
 
 
 def _describes_a_frame(subject: ast.expr, summary: Value, variables: Mapping[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """Finds the values that a port shows or writes, inside the calls that round or format them."""
 
 import ast
+import copy
 import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
@@ -29,6 +30,7 @@ class Output(NamedTuple):
 
     values: list["Slot"]
     destination: "Slot | None" = None
+    selection: ast.Dict | None = None  # the options by which a table's writer leaves something out
 
 
 class Slot(NamedTuple):
@@ -82,6 +84,8 @@ def output_of(call: ast.Call, aliases: Collection[str] = ()) -> Output | None:
     owner = Slot(call.func, "value") if isinstance(call.func, ast.Attribute) else None
     if name in _LOG_LEVELS and call.args and owner and ("log" in chain.lower() or is_text(call.args[0])):
         return Output(arguments)
+    if chain == "warnings.warn":
+        return Output(arguments[:1])
     if name == "map" and len(call.args) == 2 and _PRINTER.search(dotted(call.args[0])):
         return Output(arguments[1:])
     if chain in aliases or _PRINTER.search(chain):
@@ -103,7 +107,14 @@ def output_of(call: ast.Call, aliases: Collection[str] = ()) -> Output | None:
     ):
         return Output(arguments[:1], file)
     if owner and not is_function and _WRITER_METHOD.match(name) and (file := next(iter(arguments), named)):
-        return Output([owner], file)
+        options = {
+            key: copy.deepcopy(keywords[key].get())
+            for key in ("index", "columns")
+            if key in keywords
+            and not any(isinstance(each, ast.Call) for each in ast.walk(keywords[key].get()))
+        }
+        selection = ast.Dict([ast.Constant(key) for key in options], list(options.values()))
+        return Output([owner], file, selection if options else None)
     if owner and arguments and name in ("write", "writelines", "write_text", "writerow", "writerows"):
         return Output(arguments[:1], owner)
     return None
@@ -158,6 +169,20 @@ def map_leaves(node: ast.expr, at_leaf: AtLeaf, manner: Manner = "") -> ast.expr
     return node
 
 
+def _takes_part_of_a_date(field: ast.FormattedValue) -> bool:
+    """f"{d:%U}" finds a week. Only a whole date is merely displayed."""
+    codes = set(re.findall(r"%([A-Za-z])", ast.unparse(field.format_spec) if field.format_spec else ""))
+    is_whole = codes & set("FDcx") or all(codes & set(each) for each in ("Yy", "mbB", "de"))
+    return bool(codes) and not is_whole
+
+
+def is_iterator(node: ast.expr) -> bool:
+    """As in `" ".join(reversed(words))`: it has its values only once."""
+    return isinstance(node, ast.GeneratorExp) or (
+        isinstance(node, ast.Call) and dotted(node.func) in ("reversed", "map", "filter", "zip")
+    )
+
+
 def _inner(node: ast.expr) -> list[tuple[Slot, Manner]] | None:
     def each(holder: ast.AST, field: str, manner: Manner = "") -> list[tuple[Slot, Manner]]:
         parts = getattr(holder, field)
@@ -167,7 +192,14 @@ def _inner(node: ast.expr) -> list[tuple[Slot, Manner]] | None:
     match node:
         case ast.Constant():
             return []
-        case ast.JoinedStr():
+        case ast.JoinedStr([ast.FormattedValue() as only]) if _takes_part_of_a_date(only):
+            return None
+        case ast.JoinedStr(values):
+            # Such a field becomes a text of its own, and so a value.
+            for at, field in enumerate(values):
+                if isinstance(field, ast.FormattedValue) and _takes_part_of_a_date(field):
+                    text = ast.copy_location(ast.JoinedStr([field]), field)
+                    values[at] = ast.copy_location(ast.FormattedValue(text, -1), field)
             return each(node, "values")
         case ast.FormattedValue(format_spec=spec):
             return each(node, "value", "percent" if spec and ast.unparse(spec).endswith("%'") else "")

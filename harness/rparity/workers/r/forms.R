@@ -3,7 +3,7 @@
 words <- function(...) unlist(strsplit(c(...), " ", fixed = TRUE))
 
 printers <- words(
-  "print cat message writeLines show dput print.default print.data.frame print.table print.noquote",
+  "print cat message warning writeLines show dput print.default print.data.frame print.table print.noquote",
   "printCoefmat display inform cat_line cli_text cli_alert cli_alert_info cli_alert_success"
 )
 # Their first argument is the value, and the others say how to display it.
@@ -116,6 +116,18 @@ is_accessor <- function(x) {
   is_by_name <- length(x) == 3 && is.character(x[[3]])
   has_all_rows <- length(x) == 4 && identical(x[[3]], quote(expr = ))
   (is_by_name || has_all_rows) && is_accessor(x[[2]])
+}
+
+# tail(x, 1) is R's way to say x[-1], and no look.
+is_last_element <- function(x) callee(x) == "tail" && length(x) == 3 && is.numeric(x[[3]]) && x[[3]] == 1
+
+# format(d, "%U") finds a week, and format(t, tz = "UTC") another time. Only a whole date is merely displayed.
+takes_part_of_a_date <- function(x) {
+  if (callee(x) != "format") return(FALSE)
+  codes <- grep("%[A-Za-z]", unlist(Filter(is.character, as.list(x)[-(1:2)])), value = TRUE)
+  has <- function(code) any(grepl(code, codes))
+  is_whole <- has("%[FDcx]") || has("%[Yy]") && has("%[mbB]") && has("%[de]")
+  "tz" %in% names(x) || length(codes) > 0 && !is_whole
 }
 
 # names(x)[i], which computes nothing, unlike names(x)[which.max(x)].

@@ -33,7 +33,7 @@ _FIELD, _ITEM = "\x1f", "\x1e"
 _DIGIT = re.compile(r"\d")
 _UNSEEN = {
     "printed": Opaque("text that a package printed, whose numbers cannot be seen"),
-    "forked": Opaque("a value in a parallel worker, which cannot be seen unless the worker returns it"),
+    "in_worker": Opaque("a value in a parallel worker, which cannot be seen unless the worker returns it"),
 }
 
 

@@ -126,6 +126,11 @@ add_model("Arima", "fit", "coefficients", function(x) {
 
 add_model("sparse matrix", "sparse", list("dim", "cells", "x"), unclass)
 
+add_model("integrate", "integral", "value", function(x) {
+  bound <- if (x$value != 0) x$abs.error / abs(x$value)
+  list(value = part(x$value, if (isTRUE(bound > 1e-9)) signif(min(bound, 1e-4), 1), "integrate() reports no smaller error"))
+})
+
 # Smoothers and series
 
 add_model("density", "density", list("bw", "x", "y"), function(x) {

@@ -85,8 +85,8 @@ add_model("TukeyHSD", "test", test_core, function(x) {
   if (length(x) > 1) return(NULL)
   pairs <- unname(x[[1]])
   reason <- "R approximates the studentized range"
-  c(
-    list(estimate = part(pairs[, 1], scale = max(abs(pairs[, 1]))), p.value = part(pairs[, 4], 1e-6, reason, 1)),
-    interval_part(pairs[, 2:3, drop = FALSE], attr(x, "conf.level"), 1e-6, reason, max(pairs[, 3] - pairs[, 1]))
+  list(
+    estimate = part(pairs[, 1], scale = max(abs(pairs[, 1]))), p.value = part(pairs[, 4], 1e-6, reason, 1),
+    conf.int = part(pairs[, 2:3, drop = FALSE], 1e-6, reason, max(pairs[, 3] - pairs[, 1]))
   )
 })

@@ -118,8 +118,9 @@ keep_printing <- local({
 
 shown_kind <- function(flow, value, is_series) {
   if (identical(value, printed_text)) return("printed")
-  if (identical(value, lost_in_fork)) return("forked")
+  if (identical(value, lost_in_worker)) return("in_worker")
   if (isTRUE(flow$may_be_data) && length(value) > 1 && !is_series) return("computed")
+  if (isTRUE(flow$is_warning) && !is.numeric(value)) return("label") # often a package's own words, passed on
   if (is_nothing(value) || is_label(flow, value)) return("label")
   is_frame_summary <- is.table(value) && is.character(value) && !isTRUE(flow$is_of_computed) ||
     !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))
@@ -148,6 +149,7 @@ take_outputs <- function(limits, most) {
     if (is.null(files)) files <- ""
     is_series <- are_single_values(values) && length(unique(files)) == 1
     if (is_series) values <- list(unlist(values, use.names = FALSE))
+    if (all(vapply(values, is.null, NA))) values <- values[1] # literal text, however often a loop prints it
     for (i in seq_len(min(length(values), most + 1 - length(found)))) {
       kind <- shown_kind(syntax$flows[[site]], values[[i]], is_series)
       is_wanted <- length(limits) && !is.null(values[[i]]) && !kind %in% c("plot", "code", "housekeeping")

@@ -3,16 +3,17 @@
 # if (p < 0.05) "differs" else "same"
 is_choice <- function(x) {
   is_words <- function(branch) is.character(branch) || is_choice(branch)
-  callee(x) %in% c("if", "ifelse") && all(vapply(as.list(x)[-(1:2)], is_words, NA))
+  callee(x) %in% c("if", "ifelse", "switch") && all(vapply(as.list(x)[-(1:2)], is_words, NA))
 }
 
-alternatives <- function(x) if (is.character(x)) x else unlist(lapply(as.list(x)[-(1:2)], alternatives))
+alternatives <- function(x) if (is.character(x)) x else unlist(lapply(as.list(x)[-(1:2)], alternatives), use.names = FALSE)
 
 # The place inside an `if`. How often a loop reports its progress is each side's own affair.
-under_condition <- function(condition, at) {
+under_condition <- function(branching, at) {
+  condition <- branching[[2]]
   used <- all.names(condition)
-  is_repeated <- at$is_local || at$role == "looped"
-  if (is_repeated && "%%" %in% used || any(used %in% c(clocks, syntax$timings))) at$is_progress <- TRUE
+  is_paced <- "%%" %in% used && length(branching) == 3 && (at$is_local || at$role == "looped")
+  if (is_paced || any(used %in% c(clocks, syntax$timings))) at$is_progress <- TRUE
   if (!any(functions_in(condition) %in% c(housekeepers, "sys.nframe"))) at$is_conditional <- TRUE
   at
 }

@@ -25,6 +25,7 @@ begin <- function(script, sample_kind, collation) {
     .rparity_printing = keep_printing
   )
   list2env(keepers, .AutoloadEnv)
+  open_journal()
   NULL
 }
 

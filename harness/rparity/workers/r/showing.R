@@ -6,14 +6,18 @@ mappers <- words(
   "lapply sapply vapply Map mapply apply do.call walk walk2 pwalk iwalk map map_chr map2_chr imap imap_chr"
 )
 
-# The taps stand in the script's own code, which may be sent to another R process. There they do nothing.
+# The taps stand in the script's own code, which may be sent to another R process. There they keep nothing.
 portable <- function(code) eval(substitute(code), baseenv())
 tap <- portable(function(site, value) {
   if (!is.null(keep <- .AutoloadEnv$.rparity_keep)) keep(site, value)
   value
 })
 tap_destination <- portable(function(site, value) {
-  if (!is.null(keep <- .AutoloadEnv$.rparity_destination)) keep(site, value)
+  if (!is.null(keep <- .AutoloadEnv$.rparity_destination)) {
+    keep(site, value)
+  } else if (nzchar(journal <- .Internal(Sys.getenv("RPARITY_JOURNAL", "")))) {
+    cat(paste0(site, "\n", collapse = ""), file = journal, append = TRUE)
+  }
   value
 })
 tap_each <- portable(function(site, arguments, settings) {
@@ -33,7 +37,7 @@ carry <- portable(function(text) if (is.null(keep <- .AutoloadEnv$.rparity_carry
 
 is_formatted <- function(x) {
   name <- callee(unpiped(x))
-  name %in% c(formatters, pasters, gluers) && !name %in% syntax$own
+  name %in% c(formatters, pasters, gluers) && !name %in% syntax$own && !takes_part_of_a_date(unpiped(x))
 }
 
 unnamed_arguments <- function(x, but = character()) {
@@ -45,7 +49,7 @@ first_argument <- function(x) {
   c(which(names(x) %in% c("x", "object", "text")), which(names(x) == "")[-1])[1]
 }
 
-text_settings <- words("sep collapse fill labels append file appendLF domain fmt recycle0")
+text_settings <- words("sep collapse fill labels append file appendLF domain fmt recycle0 call. immediate.")
 
 # Applies `at_leaf` to each value that goes into a display, and gives the call that results.
 map_leaves <- function(x, at_leaf, manner = "") {
@@ -55,7 +59,7 @@ map_leaves <- function(x, at_leaf, manner = "") {
     if (!is_display || !is_plain_pipe(x)) return(at_leaf(x, manner))
     x <- unpiped(x)
   }
-  inner <- if (name %in% syntax$own || is_choice(x)) {
+  inner <- if (name %in% syntax$own || is_choice(x) || takes_part_of_a_date(x)) {
     NULL
   } else if (name %in% c(formatters, "(", "as.character", "capture.output", "print")) {
     first_argument(x)
@@ -105,6 +109,7 @@ add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none
   subject <- if (is_summary) plain[[2]] else x
   if (is.null(form)) form <- form_at(x, is_shown = action == "shown")
   if (form == "look" && company != "none" && callee(plain) %in% counters) form <- "count"
+  if (form == "look" && is_last_element(plain)) form <- "count"
   if (form == "computed" && is_accessor(x) && !at$is_local) form <- "gathered"
   if (form == "gathered" && "." %in% reads) form <- "computed" # a pipe's dot may stand for anything
   if (is_accessor(x) && grepl("^(print|format|toString)[.]", c(at$within, "")[1])) form <- "look"
@@ -123,7 +128,7 @@ add_shown_flow <- function(x, at, action = "shown", manner = "", company = "none
 # `within` gives a value the taps that it needs inside, for it may itself print.
 tap_leaves <- function(x, positions, at, ..., within = walk_shown) {
   leaves <- leaves_of(as.list(x)[positions])
-  is_alone <- length(positions) == 1 && !is_text(unpiped(x[[positions]]))
+  is_alone <- length(positions) == 1 && !is_text(unpiped(x[[positions]])) && !isTRUE(list(...)$is_warning)
   company <- if (length(leaves) > 1) "values" else if (is_alone) "none" else "text"
   is_printed <- is.null(list(...)$is_carried) && is.null(list(...)$destination)
   tap_leaf <- function(leaf, manner) {
@@ -158,7 +163,7 @@ is_writer <- function(name) grepl(writers, name) && !name %in% printers
 
 value_positions <- function(x) {
   positions <- switch(callee(x),
-    cat = , message = unnamed_arguments(x, text_settings),
+    cat = , message = , warning = unnamed_arguments(x, text_settings),
     capture.output = unnamed_arguments(x, c(text_settings, "type", "split")),
     save = , dump = which(names(x) == "")[-1],
     first_argument(x)
@@ -188,7 +193,8 @@ tap_output <- function(x, at) {
   if (callee(target) == "raw") return(NULL) # writeBin(x, raw()) gives the bytes, and writes nothing
   count <- length(syntax$flows)
   syntax$dots <- NULL
-  tapped <- tap_leaves(x, values, at, if (is.na(destination)) "shown" else "written", destination = target)
+  action <- if (is.na(destination)) "shown" else "written"
+  tapped <- tap_leaves(x, values, at, action, destination = target, is_warning = name == "warning")
   # save() and many print methods ask for their argument's name, so a variable is tapped ahead of the call.
   is_variable <- vapply(as.list(x)[values], function(value) is.name(value) && !is_dots(value), NA)
   ahead <- if (name %in% c("save", "dump")) values else if (length(values) == 1) values[is_variable]

@@ -175,7 +175,7 @@ walk_control <- function(x, twin, at) {
     # Whether a counter is printed under this condition may be the very result.
     is_about_counters <- all(all.names(x[[2]]) %in% c(at$counters, words("%% == ( || <= < > >=")))
     if (name == "if" && !is_about_counters) at$is_selective <- TRUE
-    if (name == "if") at <- under_condition(x[[2]], at)
+    if (name == "if") at <- under_condition(x, at)
     x[condition] <- list(walk(x[[condition]], twin[[condition]], at))
   }
   if (name == "for") {

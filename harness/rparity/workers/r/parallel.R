@@ -1,4 +1,4 @@
-# What a forked worker's taps see ends with it. So it leaves word of any output that would go unjudged.
+# What a parallel worker's taps see ends with it. So it leaves word of any output that would go unjudged.
 
 watch_forks <- function() {
   on_load("parallel", function() {
@@ -7,10 +7,13 @@ watch_forks <- function() {
   })
 }
 
-note_fork <- function() {
-  if (is.null(kept$journal)) kept$journal <- file.path(tempdir(), paste0("forks-", Sys.getpid()))
-  kept$before_fork <- keep_output(NA)
+# A cluster's workers inherit the variable; see tap_destination.
+open_journal <- function() {
+  kept$journal <- file.path(tempdir(), paste0("lost-outputs-", Sys.getpid()))
+  Sys.setenv(RPARITY_JOURNAL = kept$journal)
 }
+
+note_fork <- function() kept$before_fork <- keep_output(NA)
 
 decimals_in <- function(value) {
   numbers <- rapply(list(value), function(x) if (is.double(x)) as.vector(unclass(x)), how = "unlist")
@@ -30,10 +33,10 @@ note_lost_outputs <- function(sent) {
   if (any(is_lost)) cat(paste0(unique(outputs$sites[is_lost]), "\n", collapse = ""), file = kept$journal, append = TRUE)
 }
 
-lost_in_fork <- structure(list(), class = "lost_in_fork")
+lost_in_worker <- structure(list(), class = "lost_in_worker")
 
 keep_lost_outputs <- function() {
-  if (is.null(kept$journal) || !file.exists(kept$journal)) return()
-  for (site in sort(unique(as.integer(readLines(kept$journal))))) keep_output(site, lost_in_fork)
+  if (!isNamespaceLoaded("parallel") || !.Internal(file.exists(kept$journal))) return()
+  for (site in sort(unique(as.integer(readLines(kept$journal))))) keep_output(site, lost_in_worker)
   unlink(kept$journal)
 }
