@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import binding
 
 from rexact.compilation.signatures import Signature, describe
 from rexact.compilation.targets import Target, portable_target
@@ -24,6 +25,7 @@ from rexact.progress import on_terminal
 
 BUILT_AHEAD = Path(__file__).parent / "built"
 
+_LAYOUT = 2  # of a file, as `serialised` writes it
 _NEWEST_TESTED_NUMBA = (0, 68)
 # Tested, so that a wheel from the locked environment serves the numba that pip installs.
 _SHARES_KERNELS_WITH = {"0.68.1": "0.68.0"}
@@ -50,7 +52,9 @@ def serialised(compiled: Any) -> bytes:
 
     if compiled.library.has_dynamic_globals:
         raise ValueError(f"{compiled.fndesc.qualname} holds addresses that are valid only in this process.")
-    return bytes(serialize.dumps(compiled._reduce()))
+    module = compiled.library._get_module_for_linking()
+    symbols = [each.name for each in (*module.functions, *module.global_variables) if not each.is_declaration]
+    return bytes(serialize.dumps((symbols, compiled._reduce())))
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -65,11 +69,17 @@ def _rebuilt(payload: bytes, context: Any) -> Any:
     from numba.core.compiler import CompileResult
     from numba.core.runtime import rtsys
 
-    if numba.version_info.short <= _NEWEST_TESTED_NUMBA:
-        rtsys.initialize(context)
-    else:
+    symbols, ((name, kind, (machine_code, bitcode)), *facts) = pickle.loads(payload)
+    if numba.version_info.short > _NEWEST_TESTED_NUMBA:
         context.refresh()  # numba's own way, which loads the whole compiler and takes twice as long
-    return CompileResult._rebuild(context, *pickle.loads(payload))
+        return CompileResult._rebuild(context, (name, kind, (machine_code, bitcode)), *facts)
+    rtsys.initialize(context)
+    # Reading the bitcode is most of the time to load, and only a caller that has to compile needs it.
+    context.codegen()._engine._defined_symbols.update(symbols)
+    nothing = binding.parse_assembly("").as_bitcode()
+    compiled = CompileResult._rebuild(context, (name, kind, (machine_code, nothing)), *facts)
+    compiled.library._get_module_for_linking = functools.cache(lambda: binding.parse_bitcode(bitcode))
+    return compiled
 
 
 @functools.cache
@@ -99,7 +109,7 @@ class KernelCache:
         release = _SHARES_KERNELS_WITH.get(numba.__version__, numba.__version__)
         versions = sys.implementation.cache_tag, getattr(sys, "abiflags", ""), release
         options = bool(numba.config.BOUNDSCHECK), int(numba.config.OPT)
-        key = repr((self._digest, versions, options, target.key(), list(map(describe, signature))))
+        key = repr((_LAYOUT, self._digest, versions, options, target.key(), list(map(describe, signature))))
         return f"{self._name}-{hashlib.sha256(key.encode()).hexdigest()[:24]}.nbc"
 
     def load_overload(self, signature: Signature, context: Any) -> Any:

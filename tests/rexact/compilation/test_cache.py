@@ -77,3 +77,13 @@ def test_a_terminal_is_told_once_of_compiling_and_only_then(small, is_terminal):
     code = f"{IMPORTS}import sys\nsys.stderr.isatty = lambda: {is_terminal}\n{REPORT}"
     told = [small.python("-c", code, stderr=subprocess.STDOUT).count("rexact: compiling") for _ in range(2)]
     assert told == [is_terminal, 0]
+
+
+def test_a_kernel_compiled_to_call_a_stored_one_then_loads_alone(small):
+    small.python("-m", "rexact.build")
+    head = "from rexact.kernels.jit import kernel\nfrom rexact.kernels.first import answer\n"
+    source = f"{head}@kernel\ndef twice(x: int) -> int:\n    return 2 * answer(x)\n"
+    (small.package / "kernels/caller.py").write_text(source)
+    code = "from rexact.kernels.caller import *\n"
+    code += "print(twice(1), twice.stats.cache_misses.total(), len(answer.overloads))"
+    assert [small.python("-c", code).split() for _ in range(2)] == [["4", "1", "1"], ["4", "0", "0"]]

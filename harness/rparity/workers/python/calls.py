@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from rparity.workers.python.arguments import Variant, variants
-from rparity.workers.python.flows import TAPS
 from rparity.workers.python.forms import callee, dotted
 from rparity.workers.python.streams import is_library
+from rparity.workers.python.tapping import TAPS
 from rparity.workers.replay import MAX_LOCALS, Change, Local
 
 Node = TypeVar("Node", bound=ast.AST)

@@ -35,7 +35,7 @@ from rparity.workers.job import Job
 from rparity.workers.language import MAX_WARNINGS, Effects, Kind, ScriptError
 from rparity.workers.python.borrowing import BORROW, EXCUSE, with_borrowing
 from rparity.workers.python.draws.giving import give_draws
-from rparity.workers.python.flows import TAPS, FlowFinder
+from rparity.workers.python.flows import FlowFinder
 from rparity.workers.python.helpers import HelperFinder
 from rparity.workers.python.outputs import Taps, kind_of
 from rparity.workers.python.statements import exit_arguments, top_level_statements
@@ -47,6 +47,7 @@ from rparity.workers.python.streams import (
     preload_rexact,
     rewinding_to,
 )
+from rparity.workers.python.tapping import TAPS
 from rparity.workers.python.variables import Variables
 from rparity.workers.seeds import SeedSwap
 

@@ -1,4 +1,4 @@
-"""Keeps what the taps of flows.py see while a statement runs."""
+"""Keeps what the taps of tapping.py see while a statement runs."""
 
 import ast
 import numbers
@@ -17,8 +17,9 @@ from rparity.values.from_python import from_python
 from rparity.values.model import Array, Frame, Value
 from rparity.workers.event_log import TOO_MANY
 from rparity.workers.language import MAX_OUTPUTS, Kind, OutputValue
-from rparity.workers.python.flows import FlowFinder, Site
+from rparity.workers.python.flows import FlowFinder
 from rparity.workers.python.forms import is_accessor
+from rparity.workers.python.tapping import Site
 
 Thing = TypeVar("Thing")
 

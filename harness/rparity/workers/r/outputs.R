@@ -1,4 +1,4 @@
-# Keeps what the taps of showing.R see while a statement runs.
+# Keeps what the taps see while a statement runs.
 
 kept <- list2env(list(files = list(), ran = integer(), carried = new.env()))
 

@@ -1,101 +1,10 @@
-# Puts a tap around each value that a script shows or writes, inside the calls that round or format it.
+# Puts a tap around each value that a script shows or writes.
 
 writers <- "^(write|save$|saveRDS$|fwrite$|export$|dump$|vroom_write$)"
 destinations <- words("file con path sink")
 mappers <- words(
   "lapply sapply vapply Map mapply apply do.call walk walk2 pwalk iwalk map map_chr map2_chr imap imap_chr"
 )
-
-# The taps stand in the script's own code, which may be sent to another R process. There they keep nothing.
-portable <- function(code) eval(substitute(code), baseenv())
-tap <- portable(function(site, value) {
-  if (!is.null(keep <- .AutoloadEnv$.rparity_keep)) keep(site, value)
-  value
-})
-tap_destination <- portable(function(site, value) {
-  if (!is.null(keep <- .AutoloadEnv$.rparity_destination)) {
-    keep(site, value)
-  } else if (nzchar(journal <- .Internal(Sys.getenv("RPARITY_JOURNAL", "")))) {
-    cat(paste0(site, "\n", collapse = ""), file = journal, append = TRUE)
-  }
-  value
-})
-tap_each <- portable(function(site, arguments, settings) {
-  keep <- .AutoloadEnv$.rparity_keep
-  arguments[names(arguments) %in% settings] <- NULL
-  if (!is.null(keep)) for (value in arguments) keep(site, value)
-})
-tap_printing <- portable(function(site) if (!is.null(keep <- .AutoloadEnv$.rparity_printing)) keep(site))
-tap_last <- portable(function(site, result) {
-  keep <- .AutoloadEnv$.rparity_printing
-  if (!is.null(keep)) keep(NULL)
-  # A value stands for what is printed on the way to it, such as a fit's progress.
-  if (is.null(result$value) && !is.null(keep)) keep(site)
-  if (result$visible) result$value else invisible(result$value)
-})
-carry <- portable(function(text) if (is.null(keep <- .AutoloadEnv$.rparity_carry)) text else keep(text))
-
-is_formatted <- function(x) {
-  name <- callee(unpiped(x))
-  name %in% c(formatters, pasters, gluers) && !name %in% syntax$own && !takes_part_of_a_date(unpiped(x))
-}
-
-unnamed_arguments <- function(x, but = character()) {
-  which(seq_along(x) > 1 & !(if (is.null(names(x))) "" else names(x)) %in% but)
-}
-
-first_argument <- function(x) {
-  if (is.null(names(x))) return(if (length(x) > 1) 2L)
-  c(which(names(x) %in% c("x", "object", "text")), which(names(x) == "")[-1])[1]
-}
-
-text_settings <- words("sep collapse fill labels append file appendLF domain fmt recycle0 call. immediate.")
-
-# Applies `at_leaf` to each value that goes into a display, and gives the call that results.
-map_leaves <- function(x, at_leaf, manner = "") {
-  name <- callee(unpiped(x))
-  if (callee(x) %in% pipes) {
-    is_display <- name %in% c(formatters, pasters, "print") && !name %in% syntax$own
-    if (!is_display || !is_plain_pipe(x)) return(at_leaf(x, manner))
-    x <- unpiped(x)
-  }
-  inner <- if (name %in% syntax$own || is_choice(x) || takes_part_of_a_date(x)) {
-    NULL
-  } else if (name %in% c(formatters, "(", "as.character", "capture.output", "print")) {
-    first_argument(x)
-  } else if (name %in% pasters || name == "c" && any(vapply(as.list(x)[-1], is_text, NA))) {
-    unnamed_arguments(x, text_settings)
-  } else if (name %in% c("if", "ifelse") && any(vapply(as.list(x)[-(1:2)], is_text, NA))) {
-    seq_along(x)[-(1:2)]
-  } else if (name %in% gluers) {
-    return(map_glued(x, at_leaf))
-  }
-  if (!length(inner) || anyNA(inner)) return(if (is.call(x) || is.name(x)) at_leaf(x, manner) else x)
-  for (i in inner) x[i] <- list(map_leaves(x[[i]], at_leaf, if (name == "percent") "percent" else manner))
-  x
-}
-
-is_text <- function(x) is.character(x) || callee(x) %in% c(pasters, gluers)
-
-map_glued <- function(x, at_leaf) {
-  template <- paste(Filter(is.character, as.list(x)[-1]), collapse = "")
-  codes <- regmatches(template, gregexpr("(?<!\\{)\\{\\K[^{}]+(?=\\})", template, perl = TRUE))[[1]]
-  parsed <- sapply(unique(codes), function(code) tryCatch(str2lang(code), error = function(e) NULL), simplify = FALSE)
-  tapped <- lapply(Filter(Negate(is.null), parsed), map_leaves, at_leaf)
-  if (!length(tapped) && length(x) == 2 && is.character(x[[2]])) return(x)
-  if (!length(tapped) || ".transformer" %in% names(x)) return(at_leaf(x, ""))
-  x$.transformer <- eval(bquote(function(text, envir) {
-    tapped <- .(tapped)
-    eval(if (text %in% names(tapped)) tapped[[text]] else parse(text = text, keep.source = FALSE), envir)
-  }), baseenv())
-  x
-}
-
-leaves_of <- function(parts) {
-  found <- list()
-  for (part in parts) map_leaves(part, function(leaf, manner) found[[length(found) + 1]] <<- leaf)
-  found
-}
 
 is_dots <- function(x) is.name(x) && as.character(x) %in% c("...", "")
 
