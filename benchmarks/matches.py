@@ -50,6 +50,9 @@ def _times_of(contender: Contender) -> Times:
 def rows_of(case: str, matches: list[Match]) -> Iterator[Row]:
     contenders = {id(c): c for match in matches for c in (match.ours, *match.rivals)}
     times = {key: _times_of(contender) for key, contender in contenders.items()}
+    # A second turn for the quick ones, since the machine's speed drifts between one and its rival.
+    for key in [key for key, first in times.items() if first.fit < 4 * _BUDGET]:
+        times[key] = Times(*map(min, times[key], _times_of(contenders[key])))
     for (index, action), match in product(enumerate(Times._fields), matches):
         theirs, name = min((times[id(rival)][index], rival.name) for rival in match.rivals)
         target = (match.fit_target, match.predict_target)[index]

@@ -1,6 +1,7 @@
 """scikit-learn's conventions, written once. An estimator adds its parameters, as a dataclass, and `_fit`."""
 
 import dataclasses
+import math
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -63,7 +64,9 @@ class RexactEstimator(BaseEstimator):  # type: ignore[misc]
     def _read(self, X: Any, reset: bool = False) -> Predictors:
         if not hasattr(X, "columns"):
             X = self._matrix(X)
-        validate_data(self, X, reset=reset, skip_check_array=True)
+        is_as_fitted = type(X) is np.ndarray and not reset and not hasattr(self, "feature_names_in_")
+        if not (is_as_fitted and X.shape[1] == self.n_features_in_):
+            validate_data(self, X, reset=reset, skip_check_array=True)
         if isinstance(X, np.ndarray):
             return X
         table = Table(X)
@@ -80,7 +83,7 @@ class RexactEstimator(BaseEstimator):  # type: ignore[misc]
     def _matrix(self, X: Any) -> Doubles:
         # check_array takes as long as a small fit, so it sees only what needs converting or refusing.
         is_ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-        if not (is_ready and np.isfinite(X).all()):
+        if not (is_ready and math.isfinite(np.einsum("ij->", X))):
             finite = "allow-nan" if self._takes_missing else True
             X = check_array(X, estimator=self, input_name="X", ensure_all_finite=finite)
         return np.asarray(X, np.float64)
@@ -102,23 +105,28 @@ class Classifier(ClassifierMixin, RexactEstimator):  # type: ignore[misc]
     """scikit-learn sorts `classes_`. The model keeps R's order of levels, on which its results depend."""
 
     def _response(self, y: Any) -> pd.Categorical:
-        column = _column(y)
         is_categorical = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
-        factor = variable_of("y", y if is_categorical else column).as_factor().without_unused_levels()
+        column = y if is_categorical else _column(y)
+        factor = variable_of("y", column).as_factor().without_unused_levels()
         if np.isnan(factor.values).any():
             raise RexactError("y has missing values (NaN).")
         if not is_categorical and any(isinstance(v, float) and not v.is_integer() for v in factor.labels):
             raise RexactError("Unknown label type: y is continuous. Classes must be labels or whole numbers.")
         codes, rows = factor.codes, np.empty(len(factor.levels), np.int64)
         rows[codes] = np.arange(len(codes))
-        self._labels: NDArray[Any] = column[rows]
+        self._labels: NDArray[Any] = factor.labels if is_categorical else column[rows]
         if len(rows) < 2:
             raise RexactError(
                 f"{type(self).__name__} needs at least two classes, but y has {len(rows)} class."
             )
         self._level_of_class: Ints = self._labels.argsort()
         self.classes_ = self._labels[self._level_of_class]
-        return pd.Categorical.from_codes(codes, pd.Index(factor.labels), validate=False)
+        dtype = (
+            factor.categorical
+            if is_categorical and not y.dtype.ordered
+            else pd.CategoricalDtype(factor.labels)
+        )
+        return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
     def _decode(self, predicted: pd.Categorical) -> NDArray[Any]:
         return self._labels.take(predicted.codes)
