@@ -1,4 +1,4 @@
-"""Models that R shows as plain data: broom's frames, and a summary's matrix of coefficients."""
+"""Models that R shows as plain data: broom's frames, a matrix of coefficients, gbm's summary."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -36,6 +36,8 @@ def read_r_table(r: Value, family: str) -> Model | None:
     columns = _columns(r)
     if family == "test" and "method" in columns:
         return _model(columns, _TEST, family, ("p.value",), ("statistic", "estimate"))
+    if family == "gbm":
+        return _model(columns, {"var": None, "rel.inf": "rel.inf"}, family, ("rel.inf",))
     if family != "fit":
         return None
     if "r.squared" in columns:

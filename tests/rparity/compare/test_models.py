@@ -429,6 +429,10 @@ def test_reading_a_model_neither_draws_nor_warns(d):
         ("coef(summary(lm(y ~ x, d)))", lambda d: ols("y ~ x", d)),
         ("broom::tidy(glm(hit ~ x, binomial, d))", lambda d: smf.logit("hit ~ x", d).fit(disp=0)),
         ("broom::tidy(t.test(d$x, d$y))", lambda d: stats.ttest_ind(d.x, d.y, equal_var=False)),
+        (
+            "set.seed(1); summary(gbm::gbm(y ~ x + z, 'gaussian', d, n.trees = 20), plotit = FALSE)",
+            lambda d: seeded(R.gbm, "y ~ x + z", d, distribution="gaussian", n_trees=20),
+        ),
         ("broom::tidy(cor.test(d$x, d$y))", lambda d: stats.pearsonr(d.x, d.y)),
     ],
 )

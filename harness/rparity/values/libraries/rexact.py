@@ -73,7 +73,8 @@ def _leaves(tree: str) -> Iterator[str]:
 
 @add_model("rexact.Gbm", family="gbm")
 def _gbm(fit: Any) -> Parts:
-    return attributes(fit, n_trees="n_trees", initF="init_f", train_error="train_error", cv_error="cv_error")
+    errors = attributes(fit, train_error="train_error", cv_error="cv_error")
+    return attributes(fit, n_trees="n_trees", initF="init_f", rel_inf="rel_inf") | errors
 
 
 @add_model("rexact._Neighbours", family="knn")
