@@ -44,7 +44,9 @@ def in_r(name: str, fit: str, predict: str = "predict(model, new)", **inputs: An
 def _times_of(contender: Contender) -> Times:
     fitted: deque[Any] = deque(maxlen=1)
     fit = seconds_of(lambda: fitted.append(contender.fit()), _BUDGET)
-    return Times(fit, seconds_of(contender.predictor(fitted[-1]), _BUDGET))
+    # Twice, since R may collect a large fit's garbage in the first, and leave no time for another.
+    predict = contender.predictor(fitted[-1])
+    return Times(fit, min(seconds_of(predict, _BUDGET / 2) for _ in range(2)))
 
 
 def rows_of(case: str, matches: list[Match]) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from rparity.compare.comparison import Comparison
 from rparity.compare.equivalence import FEWEST_RUNS, Equivalence
 from rparity.compare.findings import Pair
 from rparity.compare.random_numbers import compare_agreeing_flags, compare_means, compare_spreads
-from rparity.compare.random_vectors import Distances, stray_element
+from rparity.compare.random_vectors import Distances, other_common_motion, stray_element
 from rparity.compare.variation import LONG, is_noise, table_of, varying
 from rparity.errors import ParityError
 from rparity.rules import Rule
@@ -32,7 +32,7 @@ _CONSTANT_PORT = (
 @dataclass(frozen=True)
 class Tested:
     address: str
-    method: Literal["means", "distance", "bias", "spread", "element", "agreement", "certain"]
+    method: Literal["means", "distance", "bias", "spread", "element", "together", "agreement", "certain"]
     result: Equivalence = _CERTAIN
     r_mean: float = 0.0
     near_zero: bool = False  # R's runs leave even the sign of its mean in doubt
@@ -166,6 +166,8 @@ def _test_vector(address: str, runs: _Runs, positions: Data, rule: Rule) -> Iter
         return
     if stray := stray_element(runs.r, runs.python, 2 * rule.spread_limit):
         yield Tested(f"{address}[{positions[stray[0]] + 1}]", "element", stray[1])
+    if motion := other_common_motion(runs.r, runs.python, rule.spread_limit * rule.distance_limit):
+        yield Tested(address, "together", motion)
     # Counts and shares of votes repeat themselves, and a few runs say little about their noise.
     smooth = runs.take(runs.r_varies & np.diff(np.sort(runs.r, axis=0), axis=0).all(axis=0))
     noise = np.hypot(smooth.r.std(axis=0), smooth.python.std(axis=0))

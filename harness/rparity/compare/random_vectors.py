@@ -7,7 +7,10 @@ import numpy as np
 from scipy.special import stdtrit
 
 from rparity.compare.equivalence import CONFIDENCE, Equivalence, Excess, critical_value, decide
+from rparity.compare.random_numbers import compare_spreads
 from rparity.values.model import Data
+
+_STILL = 1e-3  # of an element's sd
 
 
 class Distances:
@@ -85,6 +88,14 @@ def stray_element(r: Data, python: Data, limit: float) -> tuple[int, Equivalence
         if gap - reach > limit
         else None
     )
+
+
+def other_common_motion(r: Data, python: Data, limit: float) -> Equivalence | None:
+    """The spread of a run's mean, if it is shown to be unlike R's. One draw may have served all elements."""
+    # A mean that is fixed, as that of residuals is, still moves in its last bits.
+    least = _STILL * float(r.std(axis=0).mean()) * np.linspace(-1, 1, len(r))
+    found = compare_spreads(r.mean(axis=1) + least, python.mean(axis=1) + least, limit)
+    return found if found.outcome == "different" and found.limit == limit else None
 
 
 def _sums(ours: Data, theirs: Data) -> Data:

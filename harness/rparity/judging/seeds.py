@@ -100,7 +100,7 @@ def _cells(test: Tested, rule: Rule) -> tuple[str, str]:
         return "none seen", f"margin {100 * result.limit:g}%"
     if test.method in ("bias", "element"):
         return f"bias {result.estimate:.2f} sd", f"bias below {result.limit:.2g} sd"
-    if test.method == "spread":
+    if test.method in ("spread", "together"):
         return f"spread ratio {result.estimate:.2f}", f"ratio {_both_ways(result.limit)}"
     return f"ratio {result.estimate:.2f}", f"ratio below {rule.distance_limit:g}"
 
@@ -149,6 +149,10 @@ def _found(test: Tested, rule: Rule) -> str:
     found, limit = {
         "distance": (f"Python lies {size} times as far from R as R from itself", f"{result.limit:.3g}"),
         "spread": (f"Python's spread is {size} times R's", _both_ways(result.limit)),
+        "together": (
+            f"Python's elements move together {size} times as much as R's",
+            _both_ways(result.limit),
+        ),
     }.get(test.method, (f"Python's mean is off by {size} of R's sds", f"{result.limit:.2g}"))
     units = ", with each element in units of its own noise" if test.scaled else ""
     return f"{found}{units} ({interval} {result.low:.2f} to {result.high:.2f}; limit {limit})"

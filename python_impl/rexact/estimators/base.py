@@ -83,7 +83,9 @@ class RexactEstimator(BaseEstimator):  # type: ignore[misc]
     def _matrix(self, X: Any) -> Doubles:
         # check_array takes as long as a small fit, so it sees only what needs converting or refusing.
         is_ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
-        if not (is_ready and math.isfinite(np.einsum("ij->", X))):
+        # A fitted model that takes missing values deals with infinite ones itself.
+        takes_any = self._takes_missing and self.__sklearn_is_fitted__()
+        if not (is_ready and (takes_any or math.isfinite(np.einsum("ij->", X)))):
             finite = "allow-nan" if self._takes_missing else True
             X = check_array(X, estimator=self, input_name="X", ensure_all_finite=finite)
         return np.asarray(X, np.float64)

@@ -43,6 +43,8 @@ SEARCHES = [
     (AdaBoostClassifier(), "rounds", [1, 50]),
     (AdaBoostClassifier(rounds=3, learner=SVC()), "learner__gamma", [1e3, 0.2]),
 ]
+# One response of 0 and 1 serves classifiers and regressors alike.
+pytestmark = pytest.mark.filterwarnings("ignore:The response has five or fewer")
 every_estimator = pytest.mark.parametrize("estimator", [search[0] for search in SEARCHES], ids=repr)
 
 

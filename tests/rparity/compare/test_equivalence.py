@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rparity.compare.random_numbers import compare_agreeing_flags, compare_means, compare_spreads
-from rparity.compare.random_vectors import Distances, stray_element
+from rparity.compare.random_vectors import Distances, other_common_motion, stray_element
 from rparity.rules import Margin, Rule
 
 TRIALS = 1000
@@ -167,3 +167,13 @@ def test_unbiased_vectors_pass_given_enough_seeds():
 def test_no_element_of_a_sound_vector_seems_to_stray():
     sides = np.random.default_rng(6).lognormal(size=(TRIALS, 2, 5, 200))
     assert not any(stray_element(r, python, 2 * SPREAD_LIMIT) for r, python in sides)
+
+
+def test_one_draw_for_all_elements_is_seen_and_sound_vectors_are_left_alone():
+    sides = np.random.default_rng(7).normal(size=(TRIALS, 2, 40, 15))
+    limit = LIMIT * SPREAD_LIMIT
+    shared = [other_common_motion(r, python[:, :1] + 0 * python, limit) for r, python in sides]
+    assert np.mean([each is not None for each in shared]) > 0.9
+    assert not any(other_common_motion(r, python, limit) for r, python in sides)
+    centred = sides - sides.mean(axis=3, keepdims=True)
+    assert not any(other_common_motion(r, python + 1e-9 * python[:, :1], limit) for r, python in centred)
