@@ -126,7 +126,7 @@ class Classifier(ClassifierMixin, RexactEstimator):  # type: ignore[misc]
         dtype = (
             factor.categorical
             if is_categorical and not y.dtype.ordered
-            else pd.CategoricalDtype(factor.labels)
+            else pd.CategoricalDtype(pd.Index(factor.labels))
         )
         return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 

@@ -84,11 +84,11 @@ changes_of <- function(site, numbers) {
     if (name %in% subjects && !is.character(default)) next
     current <- if (is.null(at)) default else quietly(if (is.name(site$call[[at]])) eval(site$call[[at]], globalenv()) else constant_of(site$call[[at]]))
     if (!is.null(at) && (has_default || isTRUE(nzchar(names(site$call)[at])))) {
-      add(at, empty, if (length(default)) paste(name, "=", deparse(default[1])) else paste(name, "left at its default"), 1)
+      add(at, empty, if (length(default)) paste(name, "=", deparse(default[1], control = NULL)) else paste(name, "left at its default"), 1)
     }
     choices <- if (is.null(current) || is.character(current)) unlist(lapply(definitions, choices_in, name))
     for (other in other_values(name, current, default, choices, numbers, !is.null(at))) {
-      add(if (is.null(at)) name else at, other$value, paste(name, "=", deparse(other$value)), other$rank, grepl(tolerances, name) && other$rank == 1)
+      add(if (is.null(at)) name else at, other$value, paste(name, "=", deparse(other$value, control = NULL)), other$rank, grepl(tolerances, name) && other$rank == 1)
     }
   }
   unnamed <- unnamed_arguments(site$call, setdiff(names(site$call), ""))
