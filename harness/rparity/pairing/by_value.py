@@ -36,6 +36,20 @@ def pair_by_value(search: Search, pool: Callable[[], list[int]]) -> None:
             search.pair(result, [position], "value")
 
 
+def pair_repeated_showings(search: Search) -> None:
+    """A variable that the port shows again may stand for R's showing it through a function or a text."""
+    firsts = {variable: position for position, variable in reversed(search.variables.items())}
+    usable = set(search.usable)  # which a borrowed variable is not
+    repeats = [at for at, variable in search.variables.items() if at != firsts[variable] and at in usable]
+    shown = [
+        each
+        for each in search.waiting()
+        if search.r[each].action == "shown" and is_telling(search.r[each].value)
+    ]
+    for result, position in agreeing_in_order(search, shown, repeats) if shown and repeats else ():
+        search.pair(result, [position], "value")
+
+
 def pair_models_in_part(search: Search) -> None:
     """A model that agrees in one telling part, and differs in another, is the partner if no better one is."""
     models = [at for at in (*search.outputs(), *search.held()) if isinstance(search.python[at].value, Model)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from rparity.config.model import Experiment
 from rparity.pairing.by_name import Namesakes, pair_by_file
 from rparity.pairing.by_place import pair_by_place
-from rparity.pairing.by_value import pair_by_value, pair_models_in_part
+from rparity.pairing.by_value import pair_by_value, pair_models_in_part, pair_repeated_showings
 from rparity.pairing.contents import is_telling, magnitude, shape_of
 from rparity.pairing.ignoring import covers, unused_entries
 from rparity.pairing.listed import pair_listed
@@ -118,6 +118,7 @@ class _Pairer:
         pair_by_value(search, search.outputs)
         pair_regrouped(search)
         pair_by_value(search, search.held)
+        pair_repeated_showings(search)
         pair_loose_numbers(search)
         pair_models_in_part(search)
         names.pair_leftovers()

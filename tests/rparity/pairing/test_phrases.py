@@ -60,6 +60,7 @@ def test_the_port_must_choose_the_same_words(project, way):
             'for (i in 1:25) if (s > 0 && i %% 10 == 0) cat("still going")',
             "for i in range(25):\n    if s > 0 and i % 10 == 0: print('still going')",
         ),
+        ('verbose <- TRUE\nif (verbose) cat("fitting")', "QUIET = True\nif not QUIET: print('fitting')"),
         (
             'if (!file.exists("a")) cat("not there")',
             "import os\nif not os.path.exists('.'): print('not there')",

@@ -153,6 +153,16 @@ WAYS = {
         "from scipy import optimize\no = optimize.minimize_scalar(lambda v: (v - 2) ** 2)\nprint(o.x * S)",
         DIFFERS,
     ),
+    "beside a suppressed warning": (
+        "f <- function(v) { warning('sd ', 2 * v); v }\nsuppressWarnings(f(sd(x)))",
+        "print(S)",
+        DIFFERS,
+    ),
+    "twice, once through a function": (
+        "say <- function(v) cat(v)\ns <- sd(x)\nsay(s)\nprint(s)",
+        "s = S\nprint(round(s, 2))\nprint(s)",
+        DIFFERS,
+    ),
     "mapped": ("invisible(lapply(list(sd(x), 2 * sd(x)), print))", "print(np.array([S, 2 * S]))", DIFFERS),
     "in a loop": (
         'for (k in 1:3) cat("round", k, k * sd(x), "\\n")',

@@ -1,6 +1,7 @@
 """The flows of values in a port's text. The walk also has each output tapped."""
 
 import ast
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,6 +17,8 @@ from rparity.workers.python.forms import (
 )
 from rparity.workers.python.statements import FUNCTIONS, root_name
 from rparity.workers.python.tapping import Context, Site, Tapper
+
+_VERBOSITY = re.compile(r"\b(verbos|quiet|silent|trace\b|debug|progress)", re.IGNORECASE)
 
 
 @dataclass
@@ -123,10 +126,14 @@ class _Walk(Tapper):
             and (at.is_local or at.role == "looped")
             and any(isinstance(part, ast.Mod) for part in parts)
         )
+        is_a_setting = bool(_VERBOSITY.search(ast.unparse(condition)))
         return replace(
             at,
             is_conditional=at.is_conditional or not is_routine,
-            is_progress=at.is_progress or is_paced or any(is_timing(part, self._timings) for part in parts),
+            is_progress=at.is_progress
+            or is_paced
+            or is_a_setting
+            or any(is_timing(part, self._timings) for part in parts),
         )
 
     def _simple(self, node: ast.stmt, at: Context) -> None:

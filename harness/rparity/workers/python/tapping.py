@@ -43,7 +43,7 @@ class Context:
     control: tuple[str, ...] = ()  # what decides whether, and how often, this runs
     counters: frozenset[str] = frozenset()
     is_conditional: bool = False  # under an `if` that the data may decide
-    is_progress: bool = False  # under one that paces a loop's reports
+    is_progress: bool = False  # under one that turns reports of progress on, or paces them
 
 
 class _Message(NamedTuple):
@@ -72,7 +72,7 @@ class Tapper:
             phrase = " ".join(text for slot in output.values for text in showing.literal_text(slot.get()))
             self._tap(output.values, at, "shown")
             slot = next((each for each in output.values if not isinstance(each.get(), ast.Starred)), None)
-            if slot and at.is_conditional and any(map(str.isalpha, phrase)):
+            if slot and at.is_conditional and not at.is_progress and any(map(str.isalpha, phrase)):
                 self._note_phrases([phrase], at)
                 self._sites.append(Site(self._add("shown", "", at, (), "label")))
                 slot.put(_call("say", slot.get(), len(self._sites) - 1, ast.Constant(phrase)))

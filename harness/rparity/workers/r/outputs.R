@@ -120,7 +120,8 @@ shown_kind <- function(flow, value, is_series) {
   if (identical(value, printed_text)) return("printed")
   if (identical(value, lost_in_worker)) return("in_worker")
   if (isTRUE(flow$may_be_data) && length(value) > 1 && !is_series) return("computed")
-  if (isTRUE(flow$is_warning) && !is.numeric(value)) return("label") # often a package's own words, passed on
+  # A warning's text is often a package's own, passed on. One that was caught or suppressed shows nothing.
+  if (isTRUE(flow$is_warning) && !(is.numeric(value) && length(state$warnings))) return("label")
   if (is_nothing(value) || is_label(flow, value)) return("label")
   is_frame_summary <- is.table(value) && is.character(value) && !isTRUE(flow$is_of_computed) ||
     !is.null(flow$summarised) && is.data.frame(peek(flow$summarised))

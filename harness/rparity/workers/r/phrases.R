@@ -8,12 +8,13 @@ is_choice <- function(x) {
 
 alternatives <- function(x) if (is.character(x)) x else unlist(lapply(as.list(x)[-(1:2)], alternatives), use.names = FALSE)
 
-# The place inside an `if`. How often a loop reports its progress is each side's own affair.
+# The place inside an `if`. Whether and how often to report progress is each side's own affair.
 under_condition <- function(branching, at) {
   condition <- branching[[2]]
   used <- all.names(condition)
   is_paced <- "%%" %in% used && length(branching) == 3 && (at$is_local || at$role == "looped")
-  if (is_paced || any(used %in% c(clocks, syntax$timings))) at$is_progress <- TRUE
+  is_a_setting <- any(grepl("^(verbos|quiet|silent|trace$|debug|progress)", used, ignore.case = TRUE))
+  if (is_paced || is_a_setting || any(used %in% c(clocks, syntax$timings))) at$is_progress <- TRUE
   if (!any(functions_in(condition) %in% c(housekeepers, "sys.nframe"))) at$is_conditional <- TRUE
   at
 }
@@ -30,7 +31,7 @@ literal_text <- function(x) {
 # A tap for the words of a printer that runs only under a condition.
 tap_phrase <- function(arguments, at) {
   phrase <- paste(literal_text(arguments), collapse = " ")
-  if (is.null(at$is_conditional) || !grepl("[[:alpha:]]", phrase)) return(NULL)
+  if (is.null(at$is_conditional) || isTRUE(at$is_progress) || !grepl("[[:alpha:]]", phrase)) return(NULL)
   note_phrases(phrase, at)
   as.call(list(tap, add_flow("shown", "", at, character(), "label"), phrase))
 }
