@@ -2,7 +2,11 @@
 
 import pytest
 
-from pairs import copy_project
+from pairs import ROOT, copy_project
+from rparity.config.experiments import load_entries
+from rparity.recording import store
+from rparity.recording.source import source_of
+from rparity.running.jobs import r_job
 
 NAME = "simulated_ensembles"
 
@@ -48,3 +52,10 @@ def test_an_original_that_quits_halfway_is_an_error(copy):
 def test_the_published_analyses_pass_against_their_recordings(copy):
     outcome = copy.rparity("run", "--recorded", "--config", "rparity-published.toml")
     assert [experiment["verdict"] for experiment in outcome.result["experiments"]] == ["pass"] * 5
+
+
+def test_the_slow_experiments_recording_opens_and_is_fresh():
+    """The gate passes it over, and it has format 1."""
+    (slow,) = (each for each in load_entries(ROOT / "rparity.toml") if each.name == "adaboost_svm_full")
+    (trace,) = store.load(source_of(slow, r_job(slow, watch_files=False)))
+    assert trace.observations["test_errors"].value.data.shape == (400,)

@@ -79,7 +79,8 @@ def _from_format_1(trace: Json, archive: zipfile.ZipFile, script: str) -> list[E
     events, data = [], []
     for key, seen in trace["observations"].items():
         origin = dict(seen["origin"])
-        line, source, is_indirect = origin.pop("line"), origin.pop("source"), origin.pop("indirect")
+        line, source = origin.pop("line"), origin.pop("source")
+        is_indirect = origin.pop("indirect", False)  # not every recording of that format has it
         value, place = decode_value(seen["value"], archive), Place(script, line, line, source)
         is_final = line is not None and " (assignment " not in key
         events.append(
