@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rparity.compare.p_values import are_normal
-from rparity.values.model import Array, Frame, Model, Part, Value
+from rparity.values.model import Array, Frame, Model, Part, Value, plain
 
 # The part that each column is. A column for None follows from the others, or is no part of a model.
 # A table with any further column holds more than a model does, and so is not read.
@@ -15,7 +15,9 @@ _COEFFICIENTS = {
     **dict.fromkeys(("std.error", "Std. Error"), "std.error"),
     **dict.fromkeys(("statistic", "t value", "z value"), "t.value"),
     **dict.fromkeys(("p.value", "Pr(>|t|)", "Pr(>|z|)"), "p.values"),
-    **dict.fromkeys(("term", "conf.low", "conf.high")),
+    "conf.low": "conf.low",
+    "conf.high": "conf.high",
+    "term": None,
 }
 _GLANCE = {
     **{name: name for name in ("r.squared", "adj.r.squared", "sigma", "deviance", "df.residual")},
@@ -26,7 +28,8 @@ _GLANCE = {
 _TEST = {
     **{name: name for name in ("statistic", "p.value", "estimate")},
     "parameter": "df",
-    **dict.fromkeys(("estimate1", "estimate2", "conf.low", "conf.high", "method", "alternative")),
+    "conf.int": "conf.int",
+    **dict.fromkeys(("estimate1", "estimate2", "method", "alternative")),
 }
 _Z_TEST = "the fit behind a z test stops short of its optimum"
 
@@ -35,6 +38,10 @@ def read_r_table(r: Value, family: str) -> Model | None:
     """R's table as a model of this family, if it has the columns of one."""
     columns = _columns(r)
     if family == "test" and "method" in columns:
+        if {"conf.low", "conf.high"} <= columns.keys():
+            columns["conf.int"] = plain(
+                "number", np.append(columns.pop("conf.low").data, columns.pop("conf.high").data)
+            )
         return _model(columns, _TEST, family, ("p.value",), ("statistic", "estimate"))
     if family == "gbm":
         return _model(columns, {"var": None, "rel.inf": "rel.inf"}, family, ("rel.inf",))
@@ -75,13 +82,14 @@ def _model(
 def _with_tolerances(model: Model) -> Model:
     """Those of `coeftest`, which is such a table too."""
     numbers = {part.name: part.value.data for part in model.parts if isinstance(part.value, Array)}
-    sizes, p_values = (np.abs(numbers.get(name, np.nan)) for name in ("t.value", "p.values"))
-    is_iterative = {"t.value", "p.values"} <= numbers.keys() and are_normal(p_values, sizes)
-    scales = {
-        "coefficients": numbers["std.error"],
-        "t.value": np.ones(1),
-        "p.values": p_values * (1 + sizes) ** 2,
+    scales = dict.fromkeys(("coefficients", "conf.low", "conf.high"), numbers["std.error"]) | {
+        "t.value": np.ones(1)
     }
+    is_iterative = {"t.value", "p.values"} <= numbers.keys() and are_normal(
+        numbers["p.values"], np.abs(numbers["t.value"])
+    )
+    if is_iterative:
+        scales["p.values"] = numbers["p.values"] * (1 + np.abs(numbers["t.value"])) ** 2
 
     def held(part: Part) -> Part:
         rtol = 1e-5 if part.name == "coefficients" else 1e-3

@@ -1,12 +1,14 @@
 """The words printed beside a value. Two right numbers under each other's captions are two wrong ones."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from rparity.compare.address import Address
+from rparity.compare.comparison import compare
 from rparity.judging.phrases import gist_of, shown_as
 from rparity.pairing.outcome import Match
 from rparity.result import ValueResult
+from rparity.rules import Rule
 from rparity.trace import Event
 from rparity.values.display import describe
 
@@ -22,15 +24,17 @@ def _caption(event: Event) -> str:
 
 
 def crossed_captions(matches: Iterable[Match]) -> Iterator[ValueResult]:
-    pairs = [(match.r, match.python) for match in matches if match.r and match.python and match.is_result]
-    by_captions: dict[tuple[str, str], list[tuple[Event, Event]]] = defaultdict(list)
-    for r, python in pairs:
-        by_captions[_caption(r), _caption(python)].append((r, python))
-    for (ours, theirs), ((r, _), *_) in by_captions.items():
+    by_captions: dict[tuple[str, str], tuple[Event, Event, Rule]] = {}
+    for match in matches:
+        if match.r and match.python and match.is_result:
+            by_captions.setdefault(
+                (_caption(match.r), _caption(match.python)), (match.r, match.python, match.request.rule)
+            )
+    for (ours, theirs), (r, _, rule) in by_captions.items():
         if not ours or not theirs or ours == theirs or (theirs, ours) not in by_captions:
             continue
-        python = by_captions[theirs, ours][0][1]
-        if describe(r.value) != describe(python.value):
+        python = by_captions[theirs, ours][1]
+        if not compare(r.value, python.value, rule, Address("", "")).agrees:
             yield ValueResult(
                 f'"{ours}"',
                 "fail",

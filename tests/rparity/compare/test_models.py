@@ -444,3 +444,10 @@ def test_a_models_table_in_r_pairs_with_the_model_in_python(code, port, d):
 def test_a_table_with_more_than_a_model_has_is_not_that_model(d):
     code = "transform(broom::tidy(lm(y ~ x, d)), adjusted = p.adjust(p.value))"
     assert judged(code, ols("y ~ x", d)).verdict == "error"
+
+
+def test_a_tables_interval_is_compared_too(d):
+    fit, test = ols("y ~ x", d), stats.ttest_1samp(d.x, 0)
+    assert judged("broom::tidy(lm(y ~ x, d), conf.int = TRUE, conf.level = 0.9)", fit).verdict == "fail"
+    assert judged("broom::tidy(t.test(d$x, conf.level = 0.9))", test).verdict == "fail"
+    assert judged("broom::tidy(lm(y ~ x, d))[-4]", fit).verdict == "pass"

@@ -90,3 +90,10 @@ def test_two_numbers_must_not_swap_their_captions(project):
     captions = ("sensitivity", "specificity"), ("recall", "other"), ("specificity", "sensitivity")
     found, text = project.statuses(r, *(port.format(*each) for each in captions))
     assert found == [0, 0, 1], text
+
+
+def test_nor_must_two_vectors(project):
+    r = "cat('low', 1:2 / 7)\ncat('high', 5:6 / 7)"
+    port = "print('{}', [1 / 7, 2 / 7])\nprint('{}', [5 / 7, 6 / 7])"
+    found, text = project.statuses(r, port.format("low", "high"), port.format("high", "low"))
+    assert found == [0, 1], text

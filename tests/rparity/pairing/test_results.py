@@ -232,6 +232,12 @@ WAYS = {
         "pd.DataFrame({'a': x / 7, 'b': x / 9}).to_csv('p.csv', columns=kept, index=False)",
         DIFFERS,
     ),
+    "written with the columns that a call gives": (
+        'write.csv(data.frame(a = x / 7, b = x / 9), "r.csv")',
+        "import pandas as pd\n"
+        "pd.DataFrame({'a': x / 7, 'b': x / 9}).to_csv('p.csv', columns=list('ab'[: int(S)]))",
+        DIFFERS,
+    ),
     "after many words": ('for (i in 1:30000) cat(".")\nsd(x)', "print(S)", DIFFERS),
     "saved": ('s <- sd(x)\nsave(s, file = "s.RData")', "np.save('s.npy', S)", DIFFERS),
     "written as text": (

@@ -25,6 +25,8 @@ def _is(thing: object, *classes: str) -> bool:
 def _fit(fit: Any) -> Parts:
     model = fit.model
     by_term = attributes(fit, coefficients="params", std_error="bse", t_value="tvalues", p_values="pvalues")
+    if "std.error" in by_term and np.ndim(fit.params) == 1:  # at 95%, as its summary shows them
+        by_term["conf.low"], by_term["conf.high"] = np.asarray(fit.conf_int()).T
     terms = list(getattr(fit, "param_names", None) or model.exog_names or ())
     whole = attributes(fit, df_residual="df_resid")
     kept = slice(None)

@@ -80,11 +80,12 @@ class Taps:
     def tap_each(self, site: int, things: Any) -> Any:
         return iter(self.tap(site, list(things))) if isinstance(things, Iterator) else self.tap(site, things)
 
-    def select(self, site: int, options: Mapping[str, Any], table: Thing) -> Thing:
+    def select(self, site: int, option: str, setting: Thing) -> Thing:
         """What `index=False` or `columns=` leaves out of a file is not written."""
-        if self._seen and self._seen[-1][0] == site and isinstance(copy := self._seen[-1][1], _Copy):
-            self._seen[-1] = site, copy._replace(value=_selected(copy.value, options))
-        return table
+        at = next((at for at in reversed(range(len(self._seen))) if self._seen[at][0] == site), None)
+        if at is not None and isinstance(copy := self._seen[at][1], _Copy):
+            self._seen[at] = site, copy._replace(value=_selected(copy.value, option, setting))
+        return setting
 
     def say(self, site: int, phrase: str, thing: Thing) -> Thing:
         self._seen.append((site, phrase))
@@ -191,15 +192,15 @@ class Taps:
                     yield str(path)
 
 
-def _selected(table: Value, options: Mapping[str, Any]) -> Value:
-    if isinstance(table, Frame) and table.names and options.get("columns") is not None:
-        kept = [table.names.index(name) for name in map(str, options["columns"]) if name in table.names]
+def _selected(table: Value, option: str, setting: Any) -> Value:
+    if option == "columns" and setting is not None and isinstance(table, Frame) and table.names:
+        kept = [table.names.index(name) for name in map(str, setting) if name in table.names]
         table = replace(
             table,
             columns=tuple(table.columns[at] for at in kept),
             names=tuple(table.names[at] for at in kept),
         )
-    if options.get("index") is not False:
+    if option != "index" or setting is not False:
         return table
     if isinstance(table, Frame):
         return replace(table, row_labels=None, keys=None)

@@ -1,7 +1,6 @@
 """Finds the values that a port shows or writes, inside the calls that round or format them."""
 
 import ast
-import copy
 import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
@@ -30,7 +29,9 @@ class Output(NamedTuple):
 
     values: list["Slot"]
     destination: "Slot | None" = None
-    selection: ast.Dict | None = None  # the options by which a table's writer leaves something out
+    selection: tuple[
+        tuple[str, "Slot"], ...
+    ] = ()  # the options by which a table's writer leaves something out
 
 
 class Slot(NamedTuple):
@@ -107,14 +108,9 @@ def output_of(call: ast.Call, aliases: Collection[str] = ()) -> Output | None:
     ):
         return Output(arguments[:1], file)
     if owner and not is_function and _WRITER_METHOD.match(name) and (file := next(iter(arguments), named)):
-        options = {
-            key: copy.deepcopy(keywords[key].get())
-            for key in ("index", "columns")
-            if key in keywords
-            and not any(isinstance(each, ast.Call) for each in ast.walk(keywords[key].get()))
-        }
-        selection = ast.Dict([ast.Constant(key) for key in options], list(options.values()))
-        return Output([owner], file, selection if options else None)
+        return Output(
+            [owner], file, tuple((key, keywords[key]) for key in ("index", "columns") if key in keywords)
+        )
     if owner and arguments and name in ("write", "writelines", "write_text", "writerow", "writerows"):
         return Output(arguments[:1], owner)
     return None

@@ -79,16 +79,8 @@ class Tapper:
             return
         first, target = len(self._sites), output.destination.get()
         self._tap(output.values, at, "written", destination=copy.deepcopy(target))
-        if output.selection and len(self._sites) == first + 1:
-            table = output.values[0]
-            table.put(
-                _call(
-                    "select",
-                    table.get(),
-                    first,
-                    ast.fix_missing_locations(ast.copy_location(output.selection, target)),
-                )
-            )
+        for option, slot in output.selection:
+            slot.put(_call("select", slot.get(), first, ast.Constant(option)))
         output.destination.put(_call("destination", target, first, len(self._sites)))
 
     def _tap(
