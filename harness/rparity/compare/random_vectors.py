@@ -95,7 +95,7 @@ def other_common_motion(r: Data, python: Data, limit: float) -> Equivalence | No
     # A mean that is fixed, as that of residuals is, still moves in its last bits.
     least = _STILL * float(r.std(axis=0).mean()) * np.linspace(-1, 1, len(r))
     found = compare_spreads(r.mean(axis=1) + least, python.mean(axis=1) + least, limit)
-    return found if found.outcome == "different" and found.limit == limit else None
+    return found if found.outcome == "different" else None
 
 
 def _sums(ours: Data, theirs: Data) -> Data:

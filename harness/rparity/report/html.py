@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rparity.report import probes, scatter, speed, tables, wording
 from rparity.report.figures import Drawing
+from rparity.report.notes import notes_of
 from rparity.result import Result
 
 _NOISE_SECONDS = 0.05
@@ -23,7 +24,13 @@ def render_html(result: Result, figures: Sequence[Sequence[Drawing]]) -> str:
         keep_trailing_newline=True,
     )
     environment.globals.update(
-        wording=wording, probes=probes, tables=tables, scatter=scatter, speed=speed, longest=_longest
+        wording=wording,
+        notes_of=notes_of,
+        probes=probes,
+        tables=tables,
+        scatter=scatter,
+        speed=speed,
+        longest=_longest,
     )
     environment.filters["data_url"] = _data_url
     page = environment.get_template("page.html.jinja").render(result=result, figures=figures)

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rparity.report import probes, wording
+from rparity.report.notes import value_notes
 from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 
 
@@ -74,7 +75,7 @@ def _add_value(suite: Element, experiment: ExperimentResult, value: ValueResult)
         problem = SubElement(case, "failure" if value.verdict == "fail" else "error", message=message)
         hints = (f"Hint: {hint}" for hint in value.hints)
         problem.text = "\n".join([wording.finding_text(experiment, value), *hints])
-    if notes := wording.value_notes(value):
+    if notes := value_notes(value):
         SubElement(case, "system-out").text = "\n".join(f"{label}: {text}" for label, text in notes)
 
 

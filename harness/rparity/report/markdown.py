@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from tabulate import tabulate
 
 from rparity.report import probes, speed, tables, wording
+from rparity.report.notes import Note, notes_of
 from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 
 _MARKUP = re.compile(
@@ -39,8 +40,7 @@ def _opening(result: Result) -> Iterator[str]:
     yield _table(tables.experiments(result))
     yield _table(tables.functions(result))
     yield "\n".join(
-        _note(wording.Note("Source", tuple(names), source))
-        for source, names in wording.sources(result).items()
+        _note(Note("Source", tuple(names), source)) for source, names in wording.sources(result).items()
     )
 
 
@@ -62,7 +62,7 @@ def _experiment(experiment: ExperimentResult, images: Mapping[str, str]) -> Iter
         yield f"The port is {wording.speedup(experiment.speed)}. {_text(speed.method(experiment.speed))}"
         yield from map(_table, speed.all_tables(experiment.speed))
     yield _table(tables.values(experiment))
-    yield "\n".join(map(_note, wording.notes(experiment)))
+    yield "\n".join(map(_note, notes_of(experiment)))
     yield "\n".join(f"![{_text(description)}]({path})" for path, description in images.items())
     yield from _folded("Times, memory and versions", list(_costs_and_versions(experiment)))
 
@@ -96,7 +96,7 @@ def _folded(summary: str, blocks: Sequence[str]) -> list[str]:
     return [f"<details><summary>{summary}</summary>", *blocks, "</details>"] if any(blocks) else []
 
 
-def _note(note: wording.Note) -> str:
+def _note(note: Note) -> str:
     names = f" ({', '.join(map(_code, note.names))})" if note.names else ""
     return f"- **{note.label}**{names}: {_text(note.text)}".removesuffix(": ")
 

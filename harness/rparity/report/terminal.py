@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rparity.report import probes, speed, tables, wording
+from rparity.report.notes import notes_of
 from rparity.result import ExperimentResult, FunctionResult, Result, ValueResult
 from rparity.values.display import shorten, some
 
@@ -87,7 +88,7 @@ def _experiment(experiment: ExperimentResult, is_overview: bool, in_full: bool) 
 
 
 def _notes(experiment: ExperimentResult, only: tuple[str, ...] = ()) -> Iterator[str]:
-    for label, names, text in wording.notes(experiment):
+    for label, names, text in notes_of(experiment):
         if only and (label not in only or text.startswith(_REASSURANCE)):
             continue
         if label in ("Not compared", "Results left out"):

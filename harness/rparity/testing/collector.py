@@ -16,6 +16,7 @@ from rparity.errors import ParityError
 from rparity.explain.hints import as_keywords
 from rparity.pipeline import run_entries
 from rparity.report import probes, wording
+from rparity.report.notes import notes_of
 from rparity.report.terminal import finding
 from rparity.result import ExperimentResult
 from rparity.system import locked
@@ -113,6 +114,6 @@ class ValueTest(_Test):
 
     def _coverage(self, experiment: ExperimentResult) -> Iterator[str]:
         yield f"{experiment.name}: {wording.coverage([experiment])}"
-        for label, names, text in wording.notes(experiment):
+        for label, names, text in notes_of(experiment):
             if label == "Results left out":
                 yield f"{experiment.name}: {some(names, most=20)} ({text})"

@@ -56,3 +56,5 @@ choices_in <- function(fun, name, depth = 2) {
 }
 
 callee_name <- function(code) if (is.name(code[[1]])) as.character(code[[1]]) else ""
+
+is_qualified <- function(code) is.call(code) && (identical(code[[1]], quote(`::`)) || identical(code[[1]], quote(`:::`)))

@@ -50,8 +50,6 @@ noting_calls <- function(statements, seed, run, proceed) {
   seen
 }
 
-is_qualified <- function(code) is.call(code) && (identical(code[[1]], quote(`::`)) || identical(code[[1]], quote(`:::`)))
-
 # The function itself is not run: its arguments may still name the user's files.
 calls_in <- function(code, seed, root, scratch) {
   setwd(root)
